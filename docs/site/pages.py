@@ -31,7 +31,13 @@ PARTS = {
         "docs/speed.md",
         "docs/site/README.md",
     ],
-    "Reference": ["docs/commands.md", "docs/formats.md", "docs/**/*.md", "README.md"],
+    "Reference": [
+        "docs/commands.md",
+        "docs/limits.md",
+        "docs/formats.md",
+        "docs/**/*.md",
+        "README.md",
+    ],
 }
 PART_ORDER = ["Start", "Lessons", "Concepts", "Findings", "Teaching", "Reference", "Inside cdplab"]
 
