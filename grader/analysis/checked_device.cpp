@@ -50,10 +50,12 @@ Run CheckedDevice::finish() {
         {.kind = Kind::kUnsupported,
          .message = fmt::format("could not judge: the lab's arrays are accessed more than {} times",
                                 Recorder::kMostAccesses),
+         .labels = {{machine.sites.at(run.accesses.back().site), "the count is reached here"}},
          .fix = "share the work among the threads, so that they do not each repeat it."});
   }
   run.work = machine.work;
   run.work.steps = machine.clock;
+  run.work.heap_reads = parts_->recorder.heap_reads();
   run.work.leaked_blocks =
       std::uint64_t(std::ranges::count_if(machine.memory.regions(), [](const sim::Region& region) {
         return region.kind == sim::RegionKind::kHeap && region.is_live;

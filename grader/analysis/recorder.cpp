@@ -9,6 +9,7 @@ namespace cdplab::analysis {
 void Recorder::trace(const sim::Region& region, std::uint32_t array, Trace what) {
   if (traced_.size() <= region.id) traced_.resize(region.id + 1);
   traced_[region.id] = {array, what};
+  if (first_reads_.size() <= array) first_reads_.resize(array + 1);
 }
 
 Recorder::Traced Recorder::traced(const sim::Region& region) const {
@@ -69,13 +70,21 @@ void Recorder::on_print(sim::Thread thread, Site site, std::string_view text) {
                          tracker_.order()->add_moment(tracker_.point_of(thread))});
 }
 
+bool Recorder::is_first_read(const ArrayAccess& read) {
+  return first_reads_[read.array]
+      .insert(std::uint64_t{read.thread.grid} << 32 | read.element)
+      .second;
+}
+
 template <class ByteAt>
 void Recorder::note_elements(ArrayAccess access, const sim::Region& region, std::size_t offset,
                              std::size_t bytes, const ByteAt& byte_at) {
   const std::size_t size = region.element_bytes;
+  const bool skips_repeats = !access.is_write && traced(region).what == Trace::kFirstReads;
   for (std::size_t start = offset / size * size; start < offset + bytes && !has_overflowed();
        start += size) {
     access.element = std::uint32_t(start / size);
+    if (skips_repeats && !is_first_read(access)) continue;
     access.value = 0;
     for (std::size_t i = 0; i < std::min({size, sizeof access.value, region.size - start}); ++i) {
       const std::size_t at = start + i;
@@ -88,7 +97,9 @@ void Recorder::note_elements(ArrayAccess access, const sim::Region& region, std:
 void Recorder::on_access(const sim::Access& access) {
   const sim::Region& region = *access.region;
   const Traced array = traced(region);
-  const bool notes_read = array.what == Trace::kAll && access.sort != sim::Access::Sort::kWrite;
+  const bool reads = access.sort != sim::Access::Sort::kWrite;
+  if (reads && region.kind == sim::RegionKind::kHeap) ++heap_reads_;
+  const bool notes_read = reads && array.what >= Trace::kFirstReads;
   const bool notes_write = array.what != Trace::kNone && access.sort != sim::Access::Sort::kRead;
   if (!notes_read && !notes_write) return;
   access.warp->order.for_each(access.lanes, [&](unsigned lane) {
@@ -111,8 +122,8 @@ void Recorder::on_access(const sim::Access& access) {
 void Recorder::on_transfer(const sim::Transfer& transfer) {
   const sim::Region& region = *transfer.region;
   const Traced array = traced(region);
-  const bool is_wanted =
-      array.what == Trace::kAll || (array.what == Trace::kWrites && transfer.is_write);
+  if (!transfer.is_write && region.kind == sim::RegionKind::kHeap) ++heap_reads_;
+  const bool is_wanted = array.what >= (transfer.is_write ? Trace::kWrites : Trace::kFirstReads);
   if (!is_wanted || transfer.task->launcher.task == sim::kHostTask) return;
   note_elements({.array = array.array,
                  .is_write = transfer.is_write,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <unordered_set>
 #include <vector>
 
 #include "analysis/order_tracker.hpp"
@@ -27,6 +28,7 @@ class Recorder : public sim::Observer {
   }
   /// Whether accesses were left out, because there were too many to keep.
   [[nodiscard]] bool has_overflowed() const { return run_.accesses.size() >= kMostAccesses; }
+  [[nodiscard]] std::uint64_t heap_reads() const { return heap_reads_; }
 
   static constexpr std::size_t kMostAccesses = std::size_t{1} << 21;
 
@@ -53,6 +55,8 @@ class Recorder : public sim::Observer {
 
   [[nodiscard]] Grid* grid_of(const sim::Task& task);
   [[nodiscard]] Traced traced(const sim::Region& region) const;
+  /// Remembers it, so that the answer is false from then on.
+  [[nodiscard]] bool is_first_read(const ArrayAccess& read);
   template <class ByteAt>
   void note_elements(ArrayAccess access, const sim::Region& region, std::size_t offset,
                      std::size_t bytes, const ByteAt& byte_at);
@@ -61,7 +65,9 @@ class Recorder : public sim::Observer {
   Run& run_;
   const sim::Machine* machine_ = nullptr;
   std::vector<TaskEntry> tasks_{1};
-  std::vector<Traced> traced_;  ///< By region.
+  std::vector<Traced> traced_;                                  ///< By region.
+  std::vector<std::unordered_set<std::uint64_t>> first_reads_;  ///< By array: grid and element.
+  std::uint64_t heap_reads_ = 0;
   std::size_t flushed_ = 0;
 };
 

@@ -41,8 +41,13 @@ struct WorkLimits {
   std::uint64_t memory_bytes = std::uint64_t{96} << 20;  ///< With what the checks keep.
 };
 
-/// Which accesses to an array are kept in Run::accesses.
-enum class Trace { kNone, kWrites, kAll };
+/// Which accesses to an array are kept in Run::accesses. Each keeps more than the one before it.
+enum class Trace {
+  kNone,
+  kWrites,
+  kFirstReads,  ///< Writes, and each grid's first read of each element.
+  kAll,
+};
 
 struct Array {
   std::string name;  ///< As messages call it: `data` in `data[3]`.

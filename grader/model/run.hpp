@@ -90,6 +90,7 @@ struct WorkCounts {
   std::uint64_t refused_launches = 0;
   std::uint64_t heap_allocations = 0;
   std::uint64_t leaked_blocks = 0;
+  std::uint64_t heap_reads = 0;  ///< Loads, atomics and copies that read the device heap.
 };
 
 enum class Ending {
