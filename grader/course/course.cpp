@@ -100,6 +100,7 @@ LabFiles find_files(const std::vector<fs::path>& layers, const LabName& lab) {
   files.hidden_cases = first_file(solutions, "cases.toml");
   files.right_answers = stored_answers(solutions, "right");
   files.wrong_answers = stored_answers(solutions, "wrong");
+  files.equivalent_mutants = first_file(solutions, "mutants.toml");
   return files;
 }
 

@@ -10,6 +10,7 @@
 
 #include "course/lab.hpp"
 #include "grade/expected.hpp"
+#include "grade/line.hpp"
 #include "model/run.hpp"
 
 namespace cdplab::grade {
@@ -20,6 +21,7 @@ struct Evidence {
   const course::Case& of;
   const Expected& expected;
   const Run& run;
+  std::vector<Line> lines = lines_of(run);
 
   [[nodiscard]] double scalar(std::string_view name) const { return lab.scalar(of, name); }
   /// An array's content before the run.
@@ -49,7 +51,12 @@ class Check {
 
   [[nodiscard]] virtual Findings judge(const Evidence& evidence) const = 0;
 
-  /// The same for a run on a GPU, which has only arrays, and output without threads or order.
+  /// Asked of a run that judge() has failed: whether it shows that the answer goes round the lab's
+  /// technique altogether. Then its criterion earns nothing in the cases that cannot show it
+  /// either.
+  [[nodiscard]] virtual bool is_evaded(const Evidence& /*evidence*/) const { return false; }
+
+  /// Like judge(), for a run on a GPU, which has only arrays, and output without threads or order.
   [[nodiscard]] virtual Findings judge_on_card(const Evidence& /*evidence*/) const { return {}; }
 
   /// For a report to mark: the elements of one of Job::arrays that this check finds wrong.

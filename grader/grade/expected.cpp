@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
-#include "grade/lines.hpp"
+#include "grade/check.hpp"
 
 namespace cdplab::grade {
 namespace {

@@ -39,6 +39,7 @@ void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
     const Trial& trial = trials[index];
     const bool was_endless = trial.saw(Kind::kWorkLimit) ||
                              (trial.saw(Kind::kDeadlock) && trial.saw(Kind::kHeapExhausted));
+    if (options.stop_at_failure && trial.failed()) return false;
     return !was_endless && trial.ending != Ending::kUnsupported;
   });
   for (std::size_t index = 0; index < done; ++index) {

@@ -31,6 +31,8 @@ struct Options {
   std::string replay_command;
   /// Asked only once an answer has passed. It may give null, as may be the function itself.
   std::function<gpu::Card*()> card;
+  /// Skips all that follows the first run that fails, so the score is then no mark.
+  bool stop_at_failure = false;
 };
 
 /// For use by one thread at a time. It keeps its compiler and each lab's expected results, so keep

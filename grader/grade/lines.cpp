@@ -6,19 +6,6 @@
 
 namespace cdplab::grade {
 
-std::vector<Line> lines_of(const Run& run) {
-  std::vector<Line> lines;
-  for (const Printed& call : run.output) {
-    for (std::string_view rest = call.text; !rest.empty();) {
-      const std::size_t end = rest.find('\n');
-      const bool ended = end != std::string_view::npos;
-      lines.push_back({rest.substr(0, end), &call, ended});
-      rest.remove_prefix(ended ? end + 1 : rest.size());
-    }
-  }
-  return lines;
-}
-
 std::string without_numbers(std::string_view text) {
   std::string form;
   bool in_number = false;
@@ -70,7 +57,7 @@ std::string quote(std::string_view text) {
 
 bool has_expected_lines(const Evidence& evidence) {
   std::vector<std::string_view> printed;
-  for (const Line& line : lines_of(evidence.run)) printed.push_back(line.text);
+  for (const Line& line : evidence.lines) printed.push_back(line.text);
   std::vector<std::string_view> wanted(evidence.expected.lines.begin(),
                                        evidence.expected.lines.end());
   std::ranges::sort(printed);

@@ -1,5 +1,5 @@
 /// @file
-/// A run's output as lines, for the checks that judge it.
+/// What the checks that judge printed lines have in common.
 #pragma once
 
 #include <initializer_list>
@@ -10,18 +10,9 @@
 #include <vector>
 
 #include "grade/check.hpp"
+#include "grade/line.hpp"
 
 namespace cdplab::grade {
-
-/// It points into a Run.
-struct Line {
-  std::string_view text;  ///< Without its line end.
-  const Printed* call = nullptr;
-  bool ended = true;
-};
-
-/// No line spans two calls, since another thread's output may come between them.
-[[nodiscard]] std::vector<Line> lines_of(const Run& run);
 
 /// The text with `#` for each number, so that lines from one format are alike.
 [[nodiscard]] std::string without_numbers(std::string_view text);

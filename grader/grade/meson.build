@@ -30,6 +30,7 @@ grade_sources = files(
   'export.cpp',
   'finding_list.cpp',
   'grader.cpp',
+  'line.cpp',
   'lines.cpp',
   'parallel.cpp',
   'result.cpp',

@@ -24,7 +24,7 @@ DebugOutput debug_output_of(const Evidence& evidence, const std::vector<NamedChe
       checks, [](const NamedCheck& each) { return each.check->judges_output(); });
   const auto asked_for = compared ? forms_of(evidence.expected.lines) : std::set<std::string>();
   DebugOutput output{.case_name = evidence.of.name};
-  for (const Line& line : lines_of(evidence.run)) {
+  for (const Line& line : evidence.lines) {
     if (compared && asked_for.contains(without_numbers(line.text))) continue;
     if (output.lines.size() == kMostLines) {
       ++output.omitted;

@@ -42,7 +42,7 @@ class BlockLinesCheck : public Check {
   [[nodiscard]] bool judges_output() const override { return true; }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
-    const std::vector<Line> lines = lines_of(evidence.run);
+    const std::vector<Line>& lines = evidence.lines;
     if (auto unended = find_unended_line(evidence, lines)) return {*unended};
     std::map<BlockKey, std::vector<Line>> by_block;
     for (const Line& line : lines) {
@@ -68,7 +68,7 @@ class BlockLinesCheck : public Check {
   [[nodiscard]] Findings judge_on_card(const Evidence& evidence) const override {
     std::multiset<std::string> printed;
     std::multiset<std::string> wanted;
-    for (const Line& line : lines_of(evidence.run)) printed.insert(without_numbers(line.text));
+    for (const Line& line : evidence.lines) printed.insert(without_numbers(line.text));
     for (const std::string& line : evidence.expected.lines) wanted.insert(without_numbers(line));
     if (printed == wanted) return {};
     return {{.kind = Kind::kWrongOutput,

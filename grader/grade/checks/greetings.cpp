@@ -23,7 +23,7 @@ class GreetingsCheck : public Check {
     if (!has_expected_lines(evidence)) return {};
 
     std::set<std::tuple<GridIndex, std::uint32_t, std::string_view>> seen;
-    for (const Line& line : lines_of(evidence.run)) {
+    for (const Line& line : evidence.lines) {
       const ThreadRef& by = line.call->thread;
       const std::uint32_t depth = evidence.run.grids[by.grid].depth;
       const bool is_own =

@@ -24,7 +24,7 @@ class GreetingsFirstCheck : public Check {
     const Run& run = evidence.run;
     std::map<std::pair<GridIndex, std::uint32_t>, std::vector<Line>> greetings;
     std::vector<std::vector<Line>> by_grid(run.grids.size());
-    for (const Line& line : lines_of(run)) {
+    for (const Line& line : evidence.lines) {
       const ThreadRef& by = line.call->thread;
       by_grid[by.grid].push_back(line);
       if (without_numbers(line.text) == form_) greetings[{by.grid, by.block}].push_back(line);

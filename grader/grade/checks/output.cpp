@@ -25,12 +25,12 @@ class OutputCheck : public Check {
   [[nodiscard]] bool judges_output() const override { return true; }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
-    if (auto unended = find_unended_line(evidence, lines_of(evidence.run))) return {*unended};
+    if (auto unended = find_unended_line(evidence, evidence.lines)) return {*unended};
     return judge_on_card(evidence);
   }
 
   [[nodiscard]] Findings judge_on_card(const Evidence& evidence) const override {
-    const std::vector<Line> lines = lines_of(evidence.run);
+    const std::vector<Line>& lines = evidence.lines;
     std::map<std::string_view, std::size_t> awaited;
     for (const std::string& line : evidence.expected.lines) ++awaited[line];
     std::vector<Line> extra;
