@@ -3,6 +3,13 @@ fmt_dep = dependency('fmt', include_type: 'system')
 json_dep = dependency('nlohmann_json', include_type: 'system')
 threads_dep = dependency('threads')
 
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-g1', '-fno-sanitize-recover=all', '-D_GLIBCXX_ASSERTIONS', language: 'cpp')
+endif
+if get_option('fuzz')
+  add_project_arguments('-O1', '-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
+
 # A folder may use only those above it.
 subdir('base')
 subdir('model')

@@ -198,6 +198,12 @@ run_bench() {
   PATH=$PATH:$(find_toolkit)/bin python3 -B "$root/grader/bench/bench.py" "$@"
 }
 
+run_fuzz() {
+  # shellcheck source=grader/tests/fuzz/fuzz.sh
+  source "$root/grader/tests/fuzz/fuzz.sh"
+  fuzz_targets "$@"
+}
+
 # Only Debian's own Chromium will do: Ubuntu's is a snap, which cannot read the tests' files.
 offer_browser() {
   command -v chromium >/dev/null && return

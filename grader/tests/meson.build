@@ -22,6 +22,7 @@ subdir('lms')
 subdir('cohort')
 subdir('cli')
 subdir('labs')
+subdir('fuzz')
 
 foreach name, suite : suites
   program = executable(
