@@ -7,7 +7,7 @@ namespace cdplab {
 namespace {
 
 constexpr int kWarpThreads = 32;
-constexpr int kBlockThreads = 1024;
+constexpr int kBlockThreads = h100::kMaxThreadsPerBlock;
 constexpr int kResidentThreads = 2048;
 constexpr int kResidentBlocks = 32;
 constexpr int kResidentSharedBytes = 233'472;

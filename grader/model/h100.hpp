@@ -13,6 +13,7 @@ inline constexpr const char* kName = "NVIDIA H100 80GB HBM3";
 inline constexpr std::size_t kMemoryBytes = 85'017'493'504;
 inline constexpr std::size_t kFreeMemoryBytes = 84'465'090'560;  ///< In a fresh context.
 inline constexpr int kMultiprocessors = 132;
+inline constexpr int kMaxThreadsPerBlock = 1024;
 inline constexpr int kSharedBytesByOptIn = 232'448;
 /// PTX does not say how many registers a kernel needs. With this many, they never limit occupancy.
 inline constexpr int kAssumedRegisters = 32;
