@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/hash.hpp"
-#include "base/parts.hpp"
+#include "base/version.hpp"
+#include "compile/cache.hpp"
 #include "compile/doubts.hpp"
 #include "compile/limits.hpp"
 #include "compile/text.hpp"
@@ -26,28 +26,6 @@ SandboxMethod required_sandbox(const Options& options, const Toolkit& toolkit) {
     throw CannotJudge(fmt::format("no sandbox works here: {}", fmt::join(choice.problems, "; ")));
   }
   return choice.method;
-}
-
-std::optional<Build> load_build(const fs::path& file) {
-  try {
-    const std::vector<std::string> parts = split_parts(read_file(file));
-    if (parts.size() == 3 && parts[2] == sha256_of_parts({parts[0], parts[1]})) {
-      return Build{.ptx = parts[0], .log = parts[1]};
-    }
-  } catch (const InputError&) {  // It is not there.
-  }
-  return std::nullopt;
-}
-
-void store_build(const fs::path& file, const Build& build) {
-  try {
-    // Entries hold students' code, and that of solutions.
-    std::error_code ignored;
-    fs::create_directories(file.parent_path(), ignored);
-    fs::permissions(file.parent_path(), fs::perms::owner_all, ignored);
-    write_file(file, join_parts({build.ptx, build.log, sha256_of_parts({build.ptx, build.log})}));
-  } catch (const CannotJudge&) {  // A cache that is full or read-only only costs time.
-  }
 }
 
 /// The cache's key cannot cover a file that is included by its path.
@@ -80,13 +58,15 @@ Builder::Builder(const Options& options)
       nvcc_(toolkit_, sandbox_) {}
 
 Build Builder::build(const Unit& unit, ptx::Module& module) {
-  const fs::path file = cache_file(unit);
-  if (std::optional<Build> cached = file.empty() ? std::nullopt : load_build(file)) {
+  if (options_.cache.empty() || may_include_by_path(unit.text)) return build_afresh(unit, module);
+  const BuildCache cache(options_.cache / "ptx");
+  const std::string key = cache_key(unit);
+  if (std::optional<Build> cached = cache.find(key)) {
     if (!cached->ptx.empty() && !unit.optimized) module = ptx::parse(cached->ptx);
     return *cached;
   }
   Build build = build_afresh(unit, module);
-  if (!file.empty() && !build.hit_limit) store_build(file, build);
+  if (!build.hit_limit) cache.keep(key, build);
   return build;
 }
 
@@ -121,17 +101,16 @@ Build Builder::parse_or_refuse(const Build& build, ptx::Module& module) {
   }
 }
 
-fs::path Builder::cache_file(const Unit& unit) const {
-  if (options_.cache.empty() || may_include_by_path(unit.text)) return {};
+std::string Builder::cache_key(const Unit& unit) const {
   // The program's own file stands for its prelude, flags and limits.
   std::error_code ignored;
   const auto built = fs::last_write_time("/proc/self/exe", ignored).time_since_epoch().count();
   std::vector<std::string> parts = {
       fmt::format("{} {} {} {}", built, fs::file_size("/proc/self/exe", ignored),
                   int(options_.isolation), unit.optimized),
-      toolkit_.fingerprint(), unit.text};
+      std::string(version()), toolkit_.fingerprint(), unit.text};
   for (const Header& header : unit.headers) parts.insert(parts.end(), {header.name, header.text});
-  return options_.cache / "ptx" / sha256_of_parts(parts);
+  return sha256_of_parts(parts);
 }
 
 }  // namespace cdplab::compile

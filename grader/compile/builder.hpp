@@ -2,7 +2,7 @@
 /// Gets nvcc's verdict on a source as cheaply as it can: from the cache, from NVRTC, or from nvcc.
 #pragma once
 
-#include <filesystem>
+#include <string>
 
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
@@ -22,7 +22,7 @@ class Builder {
  private:
   [[nodiscard]] Build build_afresh(const Unit& unit, ptx::Module& module);
   [[nodiscard]] Build parse_or_refuse(const Build& build, ptx::Module& module);
-  [[nodiscard]] std::filesystem::path cache_file(const Unit& unit) const;
+  [[nodiscard]] std::string cache_key(const Unit& unit) const;
 
   Options options_;
   Toolkit toolkit_;

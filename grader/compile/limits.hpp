@@ -14,6 +14,9 @@ inline constexpr std::uint64_t kSourceBytes = 1 * kMebibyte;
 inline constexpr std::uint64_t kPtxBytes = 16 * kMebibyte;
 inline constexpr std::uint64_t kVariableBytes = 256 * kMebibyte;
 
+/// The cache of builds, in all.
+inline constexpr std::uint64_t kCacheBytes = 256 * kMebibyte;
+
 /// For each of nvcc's stages. Past these, the source is at fault.
 inline constexpr ProcessLimits kNvccLimits{
     .cpu_seconds = 10, .memory_bytes = 1024 * kMebibyte, .file_bytes = 64 * kMebibyte};

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -11,41 +10,13 @@
 #include "compile/diagnostics.hpp"
 #include "compile/limits.hpp"
 #include "compile/text.hpp"
+#include "compile/tool_exit.hpp"
 
 namespace cdplab::compile {
 namespace {
 
 constexpr const char* kPtxName = "submission.ptx";
 constexpr const char* kSoundSource = "__global__ void k(int n) { if (n) k<<<1, 1>>>(n - 1); }\n";
-
-/// Looks only at the tools' own words, not at source that they quote.
-bool tools_say(const Finished& run, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(split_lines(run.err), [&](std::string_view line) {
-    return !line.starts_with(' ') && !contains(line, "#error") &&
-           !contains(line, "static assert") &&
-           std::ranges::any_of(phrases, [&](auto phrase) { return contains(line, phrase); });
-  });
-}
-
-bool died_of(const Finished& run, int signal) {
-  return run.exit.status == 128 + signal ||
-         tools_say(run, {fmt::format("died due to signal {} ", signal)});
-}
-
-std::string last_words(std::string_view log) {
-  const std::vector<std::string_view> lines = split_lines(log);
-  const auto error = std::ranges::find_if(lines, [](auto line) { return contains(line, "error"); });
-  return presentable(error != lines.end() ? *error : lines.empty() ? "" : lines.back());
-}
-
-void require_sound_machine(const Finished& run) {
-  if (run.exit.timed_out || died_of(run, SIGKILL) || died_of(run, SIGTERM) ||
-      tools_say(run, {": No space left on device", ": Disk quota exceeded", ": Input/output error",
-                      ": Resource temporarily unavailable", "Cannot fork", "Killed signal"})) {
-    throw CannotJudge(fmt::format("the compiler {} for a reason of this machine's: {}",
-                                  run.exit.describe(), last_words(run.err)));
-  }
-}
 
 ProcessLimits limits_for(std::string_view source) {
   const bool is_heavy = contains(source, "thrust/") || contains(source, "cub/");
@@ -56,23 +27,6 @@ Build past_limit(const std::string& what) {
   Build build = refusal(0, "compiling this file goes past the limit of " + what);
   build.hit_limit = true;
   return build;
-}
-
-std::optional<Build> limit_reached(const Finished& run, const ProcessLimits& limits) {
-  if (died_of(run, SIGXCPU) || tools_say(run, {"CPU time limit exceeded"})) {
-    return past_limit(fmt::format("{} seconds of processor time", limits.cpu_seconds));
-  }
-  if (died_of(run, SIGXFSZ) || tools_say(run, {"File size limit exceeded"})) {
-    return past_limit(fmt::format("{} MiB of output", limits.file_bytes / kMebibyte));
-  }
-  if (tools_say(run, {"out of memory", "Out of memory", "memory exhausted", "bad_alloc",
-                      "Memory allocation failure"})) {
-    return past_limit(fmt::format("{} MiB of memory", limits.memory_bytes / kMebibyte));
-  }
-  if (died_of(run, SIGSEGV) || died_of(run, SIGABRT) || tools_say(run, {"Segmentation fault"})) {
-    return past_limit("what nvcc can take: it crashes");
-  }
-  return std::nullopt;
 }
 
 /// The line of the source that is in force at each line of the PTX, or 0.
@@ -169,7 +123,10 @@ Build Nvcc::run_compiler(const Unit& unit) const {
   if (!unit.optimized) arguments.emplace_back("-G");
   const ProcessLimits limits = limits_for(unit.text);
   const Finished run = run_tool(toolkit_.nvcc_command(arguments, folder.path()), limits);
-  if (!run.exit.succeeded()) return limit_reached(run, limits).value_or(Build{.log = run.err});
+  if (!run.exit.succeeded()) {
+    const std::optional<std::string> limit = limit_reached(run, limits);
+    return limit ? past_limit(*limit) : Build{.log = run.err};
+  }
 
   std::error_code error;
   const std::uintmax_t size = file_size(folder.path() / kPtxName, error);
@@ -186,16 +143,14 @@ Build Nvcc::run_linker(const Build& build) const {
                    {"-dlink", "-cubin", "-rdc=true", "-G", "-arch=sm_75", kPtxName}, folder.path()),
                kNvccLimits);
   if (run.exit.succeeded()) return build;
-  return limit_reached(run, kNvccLimits)
-      .value_or(Build{.log = place_in_source(run.err, build.ptx)});
+  const std::optional<std::string> limit = limit_reached(run, kNvccLimits);
+  return limit ? past_limit(*limit) : Build{.log = place_in_source(run.err, build.ptx)};
 }
 
 Finished Nvcc::run_tool(Command command, const ProcessLimits& limits) const {
   command.limits = limits;
   command.output_bytes = kMebibyte;
-  Finished run = run_program(sandbox_.confine(std::move(command)));
-  if (!run.exit.succeeded()) require_sound_machine(run);
-  return run;
+  return run_program(sandbox_.confine(std::move(command)));
 }
 
 void Nvcc::require_working(bool with_linker) {

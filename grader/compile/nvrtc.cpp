@@ -23,13 +23,22 @@ std::string encode_unit(const Unit& unit) {
   return join_parts(parts);
 }
 
+/// From 12.9 on, NVRTC starts the GPU's driver, to keep a cache of its own in the user's home.
+bool has_own_cache(const Library& nvrtc) {
+  int major = 0;
+  int minor = 0;
+  nvrtc.call("nvrtcVersion", &major, &minor);
+  return std::pair(major, minor) >= std::pair(12, 9);
+}
+
 /// There is no include path, so a source that uses CCCL goes to nvcc at once. Under NVRTC those
 /// headers take about as long, and give `int64_t` another type.
-std::vector<std::string> nvrtc_options(bool optimized) {
+std::vector<std::string> nvrtc_options(const Library& nvrtc, bool optimized) {
   std::vector<std::string> options = {"-rdc=true", kArchitectureFlag, kLanguageFlag,
                                       "--no-source-include",
                                       std::string("--pre-include=") + kPreludeName};
   if (!optimized) options.emplace_back("-G");
+  if (has_own_cache(nvrtc)) options.emplace_back("--no-cache");
   return options;
 }
 
@@ -51,7 +60,7 @@ std::string compile_in_worker(const Library& nvrtc, const std::vector<std::strin
     names.push_back(request[i].c_str());
     texts.push_back(request[i + 1].c_str());
   }
-  const std::vector<std::string> options = nvrtc_options(request[1] == "optimized");
+  const std::vector<std::string> options = nvrtc_options(nvrtc, request[1] == "optimized");
   std::vector<const char*> flags;
   flags.reserve(options.size());
   for (const std::string& option : options) flags.push_back(option.c_str());

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
@@ -24,9 +25,25 @@ namespace fs = std::filesystem;
 constexpr std::array<std::string_view, 4> kSandboxNames = {"none", "landlock", "bubblewrap",
                                                            "user"};
 
+/// On a cluster, the compiler needs libraries from other modules' prefixes.
+std::vector<fs::path> module_libraries() {
+  std::vector<fs::path> folders;
+  std::istringstream list(environment_variable("LD_LIBRARY_PATH"));
+  for (std::string entry; std::getline(list, entry, ':');) {
+    const fs::path folder = (fs::path(entry) / "").parent_path();
+    if (folder.is_absolute() && (folder.filename() == "lib" || folder.filename() == "lib64")) {
+      folders.push_back(folder);
+    }
+  }
+  return folders;
+}
+
 /// Not whole prefixes: `share` or a home folder in one may hold solutions.
 std::vector<fs::path> tool_chain_folders(const Toolkit& toolkit) {
-  std::vector<fs::path> folders = {"/etc/ld.so.cache", "/etc/alternatives", "/usr/local/include"};
+  // Debian's and Ubuntu's nvcc finds its parts through the third.
+  std::vector<fs::path> folders = {"/etc/ld.so.cache", "/etc/alternatives", "/etc/nvcc.profile",
+                                   "/usr/local/include"};
+  std::ranges::copy(module_libraries(), std::back_inserter(folders));
   std::vector<fs::path> prefixes = {"/", "/usr", toolkit.root};
   std::error_code ignored;
   for (const fs::path& tool :
@@ -62,7 +79,9 @@ std::vector<std::string> bubblewrap_words(const std::vector<fs::path>& readable,
                                           const fs::path& folder) {
   const std::optional<fs::path> program = find_program("bwrap");
   if (!program) throw CannotJudge("bwrap is not installed");
-  std::vector<std::string> words = {*program, "--unshare-all", "--die-with-parent"};
+  // Started by root, it would leave the compilers root's capabilities.
+  std::vector<std::string> words = {*program, "--unshare-all", "--die-with-parent", "--cap-drop",
+                                    "ALL"};
   for (const fs::path& path : readable) words.insert(words.end(), {"--ro-bind-try", path, path});
   words.insert(words.end(), {"--dev-bind", "/dev/null", "/dev/null", "--bind", folder, folder,
                              "--chdir", folder, "--"});

@@ -1,13 +1,13 @@
 #include "compile/text.hpp"
 
 #include <cxxabi.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <memory>
-#include <nlohmann/json.hpp>
 
 namespace cdplab::compile {
 
@@ -42,9 +42,9 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
 
 std::string presentable(std::string_view bytes) {
   constexpr std::size_t kLongest = 400;
-  using Json = nlohmann::json;
-  const Json text = std::string(bytes.substr(0, kLongest)) + (bytes.size() > kLongest ? "..." : "");
-  return Json::parse(text.dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::string text;
+  icu::UnicodeString::fromUTF8(bytes.substr(0, kLongest)).toUTF8String(text);
+  return bytes.size() > kLongest ? text + "..." : text;
 }
 
 std::string demangled(const std::string& symbol) {

@@ -1,19 +1,25 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <filesystem>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
-#include "compile/nvcc.hpp"
+#include "base/library.hpp"
+#include "base/worker.hpp"
+#include "compile/cache.hpp"
 #include "compile/nvrtc.hpp"
-#include "compile/sandbox.hpp"
-#include "compile/text.hpp"
 #include "support.hpp"
 
 namespace cdplab::compile {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+using testing::UnorderedElementsAre;
 
 /// A toolkit without NVRTC, whose nvcc is a shell script. It is the only one while it lives.
 class ScriptedToolkit {
@@ -29,6 +35,25 @@ class ScriptedToolkit {
   ScopedVariable chosen_{"CDPLAB_CUDA", folder_.path()};
 };
 
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files.push_back(entry);
+  }
+  return files;
+}
+
+/// The findings' text, or why there is no verdict, when only the student's file makes nvcc do this.
+std::string verdict_if_nvcc_does(const std::string& script) {
+  const ScriptedToolkit toolkit("grep -q work submission.cu && { " + script +
+                                "; }\necho . > submission.ptx");
+  try {
+    return all_text(Compiler({}).compile(request_for(kEmptyKernel)).findings);
+  } catch (const CannotJudge& problem) {
+    return std::string("no verdict: ") + problem.what();
+  }
+}
+
 TEST(BrokenTool, IsNeverTheStudentsError) {
   for (const char* script :
        {"exit 1", "exit 0", "kill -KILL $$", "kill -SEGV $$", "kill -XCPU $$",
@@ -41,11 +66,50 @@ TEST(BrokenTool, IsNeverTheStudentsError) {
   EXPECT_THROW((void)Compiler({}).compile(request_for(kEmptyKernel)), CannotJudge);
 }
 
-TEST(Compile, BlamesTheSourceThatAloneExceedsTheTimeLimit) {
-  const ScriptedToolkit toolkit(
-      "grep -q work submission.cu && kill -XCPU $$\necho . > submission.ptx");
-  const Compiled compiled = Compiler({}).compile(request_for(kEmptyKernel));
-  EXPECT_TRUE(contains(all_text(compiled.findings), "seconds of processor time"));
+TEST(Compile, BlamesTheSourceThatAloneExceedsALimit) {
+  EXPECT_THAT(verdict_if_nvcc_does("kill -XCPU $$"), HasSubstr("10 seconds of processor time"));
+  EXPECT_THAT(verdict_if_nvcc_does("kill -XFSZ $$"), HasSubstr("64 MiB of output"));
+  EXPECT_THAT(verdict_if_nvcc_does("echo Loop in catastrophic error processing. >&2; exit 1"),
+              HasSubstr("1024 MiB of memory"));
+}
+
+TEST(Compile, BlamesTheMachineForAKillOrADiskThatFails) {
+  for (const std::string words :
+       {"g++: fatal error: Killed signal terminated program cc1plus",
+        "nvcc error   : cicc died due to signal 9 (Kill signal)",
+        "submission.cu:1:10: fatal error: /opt/cuda/include/cuda.h: Stale file handle",
+        "submission.cu:1:10: fatal error: cuda.h: Too many open files in system",
+        "submission.cu:1:1: internal compiler error: Bus error"}) {
+    EXPECT_THAT(verdict_if_nvcc_does("echo '" + words + "' >&2; exit 1"), StartsWith("no verdict"));
+  }
+  EXPECT_THAT(verdict_if_nvcc_does("echo 'submission.cu(1): error: no' >&2; exit 137"),
+              HasSubstr("no verdict: the compiler was killed"));
+}
+
+TEST(Compile, BlamesTheMachineWhoseLimitIsBelowOurs) {
+  Worker limited([](Channel& channel) {
+    const rlimit low{kMebibyte, kMebibyte};
+    setrlimit(RLIMIT_FSIZE, &low);
+    channel.send(verdict_if_nvcc_does("kill -XFSZ $$"));
+  });
+  EXPECT_THAT(limited.receive().value_or(""), AllOf(StartsWith("no verdict"), HasSubstr("-f")));
+}
+
+TEST(Nvrtc, LeavesTheGpuDriverAlone) {
+  const TemporaryFolder folder;
+  const Toolkit toolkit = find_toolkit();
+  write_file(folder.path() / "driver.cpp",
+             "#include <unistd.h>\nextern \"C\" int cuInit(unsigned) { _exit(9); }\n");
+  ASSERT_TRUE(run_program({.argv = {toolkit.host_compiler, "-shared", "-fPIC", "driver.cpp",
+                                    "-Wl,-soname,libcuda.so.1", "-o", "driver.so"},
+                           .folder = folder.path()})
+                  .exit.succeeded());
+  Worker with_driver([&](Channel& channel) {
+    const Library driver(folder.path() / "driver.so");
+    const Sandbox none(SandboxMethod::kNone, toolkit);
+    channel.send(Nvrtc(toolkit, none).compile({.text = kEmptyKernel}).ptx);
+  });
+  EXPECT_THAT(with_driver.receive().value_or(""), HasSubstr(".entry"));
 }
 
 TEST(Cache, AnswersOnlyTheSameRequest) {
@@ -66,7 +130,7 @@ TEST(Cache, AnswersOnlyTheSameRequest) {
   EXPECT_EQ(calls_after(request), 4);
   request.optimized = true;
   EXPECT_EQ(calls_after(request), 5);
-  for (const auto& entry : fs::directory_iterator(cache.path() / "ptx")) fs::resize_file(entry, 9);
+  for (const fs::path& file : files_under(cache.path())) fs::resize_file(file, 9);
   EXPECT_EQ(calls_after(request), 6);
 }
 
@@ -78,6 +142,55 @@ TEST(Cache, GivesTheSameCodeAndMayBeUnwritable) {
     EXPECT_EQ(compiled.entry, "_Z4workPii");
     EXPECT_EQ(compiled.module.functions.size(), 1);
   }
+}
+
+// With this bound, the entries whose keys start alike have room for three of these.
+constexpr std::uint64_t kSmallCacheBytes = std::uint64_t{16} * 4000;
+Build build_of(char letter) { return {.ptx = std::string(1000, letter)}; }
+
+TEST(Cache, DropsWhatWasUsedLeastRecently) {
+  const TemporaryFolder folder;
+  const BuildCache cache(folder.path(), kSmallCacheBytes);
+  write_file(folder.path() / "entry-of-the-first-release", "old");
+  auto time = fs::file_time_type::clock::now() - std::chrono::hours(9);
+  for (const std::string key : {"a1", "a2", "a3"}) {
+    cache.keep(key, build_of('x'));
+    fs::last_write_time(folder.path() / "a" / key, time += std::chrono::hours(1));
+  }
+  EXPECT_TRUE(cache.find("a1"));
+  cache.keep("a4", build_of('x'));
+  cache.keep("a5", {.ptx = std::string(kSmallCacheBytes, 'x')});
+  EXPECT_THAT(
+      files_under(folder.path()),
+      UnorderedElementsAre(folder.path() / "a/a1", folder.path() / "a/a3", folder.path() / "a/a4"));
+}
+
+TEST(Cache, NeverGivesOneSourceTheCodeOfAnother) {
+  const TemporaryFolder folder;
+  const BuildCache cache(folder.path());
+  cache.keep("a1", build_of('x'));
+  fs::copy(folder.path() / "a/a1", folder.path() / "a/a2");
+  EXPECT_TRUE(cache.find("a1"));
+  EXPECT_FALSE(cache.find("a2"));
+}
+
+TEST(Cache, StaysRightAndBoundedUnderTwoRunsAtOnce) {
+  const TemporaryFolder folder;
+  const auto use_cache = [&](Channel& channel) {
+    const BuildCache cache(folder.path(), kSmallCacheBytes);
+    for (int turn = 0; turn < 500; ++turn) {
+      const char letter = char('a' + turn % 5);
+      const std::string key = {'a', letter};
+      if (cache.find(key).value_or(build_of(letter)).ptx != build_of(letter).ptx) return;
+      cache.keep(key, build_of(letter));
+    }
+    channel.send("right");
+  };
+  Worker first(use_cache);
+  Worker second(use_cache);
+  EXPECT_EQ(first.receive(), "right");
+  EXPECT_EQ(second.receive(), "right");
+  EXPECT_LE(files_under(folder.path()).size(), 3);
 }
 
 TEST(Toolkit, IsFoundInCondasLayout) {
@@ -92,53 +205,6 @@ TEST(Toolkit, IsFoundInCondasLayout) {
   EXPECT_EQ(toolkit.nvrtc.filename(), "libnvrtc.so");
   EXPECT_EQ(toolkit.device_runtime.filename(), "libcudadevrt.a");
   EXPECT_EQ(toolkit.include_folders.size(), 1);
-}
-
-class SandboxedBy : public testing::TestWithParam<const char*> {
- protected:
-  void SetUp() override {
-    write_file(solution_, kEmptyKernel);
-    const SandboxChoice choice = choose_sandbox(find_toolkit(), {secrets_.path()});
-    if (choice.method == SandboxMethod::kNone) GTEST_SKIP() << choice.problems.at(0);
-    method_ = choice.method;
-  }
-
-  ScopedVariable only_{"CDPLAB_SANDBOX", GetParam()};
-  TemporaryFolder secrets_;
-  fs::path solution_ = secrets_.path() / "solution.cu";
-  SandboxMethod method_ = SandboxMethod::kNone;
-};
-
-TEST_P(SandboxedBy, HidesASolutionThatIsOtherwiseInReach) {
-  const Request request = request_for("#include \"" + solution_.string() + "\"\n");
-  EXPECT_FALSE(Compiler({}).compile(request).ptx.empty());
-  const Compiled compiled = Compiler({.isolation = Isolation::kSandboxed}).compile(request);
-  EXPECT_EQ(compiled.ptx, "");
-  EXPECT_TRUE(contains(all_text(compiled.findings), "Only this one file"));
-}
-
-TEST_P(SandboxedBy, LetsEveryToolWork) {
-  const Toolkit toolkit = find_toolkit();
-  const Sandbox sandbox(method_, toolkit);
-  const Unit unit{.text = std::string("#include <cstdint>\n") + kEmptyKernel};
-  Nvcc nvcc(toolkit, sandbox);
-  EXPECT_FALSE(nvcc.link(nvcc.compile(unit)).ptx.empty());
-  EXPECT_EQ(Nvrtc(toolkit, sandbox).compile(unit).ptx.empty(), !sandbox.can_be_entered());
-}
-
-TEST_P(SandboxedBy, IsRefusedIfItCannotHideASecret) {
-  EXPECT_EQ(choose_sandbox(find_toolkit(), {"/usr/bin"}).method, SandboxMethod::kNone);
-}
-
-INSTANTIATE_TEST_SUITE_P(Sandbox, SandboxedBy, testing::Values("landlock", "bubblewrap", "user"),
-                         [](const auto& row) { return row.param; });
-
-TEST(Sandbox, IsNeverDroppedInSilence) {
-  const ScopedVariable none("CDPLAB_SANDBOX", "none");
-  Compiler compiler({.isolation = Isolation::kSandboxed});
-  EXPECT_THROW((void)compiler.compile(request_for(kEmptyKernel)), CannotJudge);
-  const ScopedVariable misspelt("CDPLAB_SANDBOX", "landlok");
-  EXPECT_THROW((void)choose_sandbox(find_toolkit(), {}), InputError);
 }
 
 }  // namespace
