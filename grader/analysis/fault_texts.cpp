@@ -33,8 +33,8 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "often seems to work.",
      "compare the index with the size before using it. A grid usually has more threads than there "
      "are elements."},
-    {Problem::kLocalOutOfBounds, Kind::kOutOfBounds, "a thread {verb} outside its local variables",
-     "{thread} {verb} here", "",
+    {Problem::kLocalOutOfBounds, Kind::kOutOfBounds,
+     "a thread {verb} outside a local array or variable", "{thread} {verb} here", "",
      "an index has left a local array, or printf has fewer or smaller arguments than its format "
      "names. A GPU would use whatever lies beside it on the stack.",
      "check the index against the array's size, or the format against the arguments."},
@@ -204,6 +204,13 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "{thread} is here when it is stopped", "",
      "that is far more work than expected, so a loop or a recursion probably never ends.",
      "check the condition of the loop round this line, and that every recursion has a base case."},
+    {Problem::kEffortLimit, Kind::kWorkLimit,
+     "the program is still running after too many costly steps",
+     "{thread} is here when it is stopped", "",
+     "large allocations, large or deep calls, long strings and repeated mistakes each cost many "
+     "steps. They add up to far more work than expected, so a loop or a recursion probably never "
+     "ends.",
+     "mend any other error first. Then check the condition of the loop round this line."},
     {Problem::kGridLimit, Kind::kWorkLimit,
      "device code is still launching after {detail} launches", "{thread} launches here", "",
      "that is far more than expected. Either too many threads launch, or the recursion never ends.",

@@ -24,12 +24,9 @@ int topic_of(Race::Nature nature) { return -1 - int(nature); }
 
 Site FindingLog::first_site_on_line(Site site) {
   const std::vector<SourceLocation>& sites = machine_->sites;
-  first_sites_.resize(sites.size());
-  if (first_sites_[site] == 0) {
-    const auto first = std::ranges::find_if(sites, [&](const SourceLocation& other) {
-      return other.line == sites[site].line && other.file == sites[site].file;
-    });
-    first_sites_[site] = Site(first - sites.begin());
+  for (auto next = Site(first_sites_.size()); next <= site; ++next) {
+    first_sites_.push_back(
+        first_sites_by_line_.try_emplace({sites[next].line, sites[next].file}, next).first->second);
   }
   return first_sites_[site];
 }
@@ -38,14 +35,23 @@ template <class Subject>
 std::size_t FindingLog::count_or_explain(int topic, Site site, Site other, const Subject& subject) {
   site = first_site_on_line(site);
   other = first_site_on_line(other);
-  const auto [known, is_new] =
-      known_.try_emplace({topic, std::max(site, other), std::min(site, other)}, findings_.size());
-  if (is_new) {
-    findings_.push_back(explain(subject, Narrator(recorder_, machine_->sites)));
-  } else {
-    ++findings_[known->second].repeats;
-  }
-  return known->second;
+  const Key key{topic, std::max(site, other), std::min(site, other)};
+  const auto count_repeat = [&](std::size_t index) {
+    ++findings_[index].repeats;
+    return index;
+  };
+  if (const auto known = known_.find(key); known != known_.end())
+    return count_repeat(known->second);
+  std::vector<std::size_t>& alike = by_topic_[topic];
+  if (alike.size() == kMostAlike) return count_repeat(alike.back());
+  alike.push_back(known_[key] = findings_.size());
+  findings_.push_back(explain(subject, Narrator(recorder_, machine_->sites)));
+  return alike.back();
+}
+
+std::size_t FindingLog::bytes_kept() const {
+  constexpr std::size_t kBytesOfSetEntry = 64;
+  return unread_errors_.size() * kBytesOfSetEntry;
 }
 
 void FindingLog::add(const Race& race) {
@@ -95,7 +101,9 @@ void FindingLog::add_leaks() {
   std::map<Site, std::pair<std::size_t, std::size_t>> leaks;
   for (const sim::Region& region : machine_->memory.regions()) {
     if (region.kind != sim::RegionKind::kHeap || !region.is_live) continue;
-    auto& [blocks, bytes] = leaks[first_site_on_line(region.allocated_at)];
+    const Site site = first_site_on_line(region.allocated_at);
+    if (leaks.size() == kMostAlike && !leaks.contains(site)) continue;
+    auto& [blocks, bytes] = leaks[site];
     ++blocks;
     bytes += region.size;
   }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <map>
 #include <set>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -20,11 +21,15 @@ class FindingLog : public sim::Observer {
   FindingLog(const Recorder& recorder, Standard standard)
       : recorder_(recorder), standard_(standard) {}
 
+  /// Further ones of one sort count as repeats of the last.
+  static constexpr std::size_t kMostAlike = 200;
+
   void add(const Race& race);
 
   /// Adds what shows only at the end of a run. Errors come first, the likeliest cause leading.
   [[nodiscard]] std::vector<Finding> finish();
 
+  [[nodiscard]] std::size_t bytes_kept() const override;
   void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
   void on_fault(const sim::Fault& fault) override;
   void on_error_read(sim::ThreadId thread) override;
@@ -46,7 +51,9 @@ class FindingLog : public sim::Observer {
   const sim::Machine* machine_ = nullptr;
   std::vector<Finding> findings_;
   std::map<Key, std::size_t> known_;
+  std::map<int, std::vector<std::size_t>> by_topic_;
   std::vector<Site> first_sites_;
+  std::map<std::pair<int, std::string>, Site> first_sites_by_line_;
   /// Findings of refused calls, which are errors only if a thread never asks how its call went.
   std::set<std::size_t> pardonable_;
   std::set<std::pair<sim::ThreadId, std::size_t>> unread_errors_;

@@ -93,6 +93,7 @@ sim::LaneMask HappensBefore::search(const Act& act, Links links) const {
   while (!open_.empty() && found != act.lanes) {
     const Link& link = links_[open_.back()];
     open_.pop_back();
+    ++links_searched_;
     // Nothing older than the act can be ordered after it. That includes link 0.
     if (link.point.act.time < act.time || link.last_search == searches_) continue;
     link.last_search = searches_;

@@ -66,6 +66,9 @@ class HappensBefore : public Order {
 
   [[nodiscard]] std::size_t bytes_of_links() const { return links_.size() * sizeof(Link); }
 
+  /// How many links all searches so far have visited.
+  [[nodiscard]] std::uint64_t links_searched() const { return links_searched_; }
+
   [[nodiscard]] Moment add_moment(const Point& point);
   [[nodiscard]] bool before(Moment first, Moment second) const override;
 
@@ -103,6 +106,7 @@ class HappensBefore : public Order {
 
   mutable std::mutex query_mutex_;  ///< For before(), which several threads may call.
   mutable std::uint32_t searches_ = 0;
+  mutable std::uint64_t links_searched_ = 0;
   mutable std::vector<Links> open_;
   mutable std::vector<Answer> answers_;
 };

@@ -26,13 +26,21 @@ Point OrderTracker::point_of(const sim::Task& task, Act::Phase phase) const {
           .links = phase == Act::Phase::kCompletion ? state.at_completion : state.at_start};
 }
 
+sim::LaneMask OrderTracker::lanes_before(const Act& act, const Point& point) const {
+  if (machine_->effort.is_exhausted()) return act.lanes;
+  const std::uint64_t searched = order_->links_searched();
+  const sim::LaneMask lanes = order_->lanes_before(act, point);
+  machine_->effort.spend(1 + order_->links_searched() - searched);
+  return lanes;
+}
+
 bool OrderTracker::lacks_only_fence(sim::Thread thread, const Act& act) const {
   const std::vector<ThreadOrder>& threads = blocks_[thread.block->slot].threads;
   if (threads.empty()) return false;
   Point point = point_of(thread);
   const ByScope& seen = threads[thread.index].seen;
   point.links = seen.device != 0 ? seen.device : seen.block;
-  return order_->lanes_before(act, point) != 0;
+  return lanes_before(act, point) != 0;
 }
 
 OrderTracker::ThreadOrder& OrderTracker::order_of(sim::Thread thread) {
@@ -68,7 +76,7 @@ void OrderTracker::on_start(const sim::Task& task) {
   Links& by_chance = turns_ == Turns::kDoubted ? by_turn : links;
   for (const sim::TaskId earlier : task.after) {
     const Act& record = order_->launch_of(earlier).act;
-    const bool is_sure = record.task == sim::kHostTask || order_->lanes_before(record, launch) != 0;
+    const bool is_sure = record.task == sim::kHostTask || lanes_before(record, launch) != 0;
     add(is_sure ? links : by_chance, completion_of(earlier));
     add(by_turn, tasks_[earlier].by_turn);
   }
@@ -124,6 +132,7 @@ void OrderTracker::add(ThreadOrder& to, const ThreadOrder& more) {
 void OrderTracker::on_barrier(const sim::Block& block) {
   BlockOrder& state = blocks_[block.slot];
   state.barrier_time = machine_->clock;
+  machine_->effort.spend(state.threads.size());
   ThreadOrder all{.links = state.links};
   for (const ThreadOrder& thread : state.threads) add(all, thread);
   state.links = all.links;

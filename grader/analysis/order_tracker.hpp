@@ -36,6 +36,9 @@ class OrderTracker : public sim::Observer {
   /// A task that is starting, or doing its copy or fill, or completing.
   [[nodiscard]] Point point_of(const sim::Task& task, Act::Phase phase) const;
 
+  /// As HappensBefore::lanes_before, but paid for with the run's effort. With none left, all lanes.
+  [[nodiscard]] sim::LaneMask lanes_before(const Act& act, const Point& point) const;
+
   /// Whether a fence by the thread would now put @p act before it.
   [[nodiscard]] bool lacks_only_fence(sim::Thread thread, const Act& act) const;
 

@@ -101,6 +101,7 @@ void RaceDetector::on_idle() {
 void RaceDetector::on_block_end(const sim::Block& block) {
   if (block.slot >= shared_.size()) return;
   for (RegionShadow& shadow : shared_[block.slot]) records_.release(shadow);
+  shared_[block.slot].clear();
 }
 
 void RaceDetector::on_access(const sim::Access& access) {
@@ -197,6 +198,7 @@ void RaceDetector::notice_talk(Line& line, const Probe& probe) {
                                 !order_.is_in_subtree(record.task, old.task);
     if (is_other_child && old.writes() && (old.bytes & record.bytes) != 0) children_talk_ = true;
   };
+  machine_->effort.spend(line.writes.length + line.strong.length);
   records_.sweep(line.writes, notice);
   records_.sweep(line.strong, notice);
 }
@@ -207,6 +209,7 @@ void RaceDetector::check(Line& line, const Probe& probe) {
   const ByteMask replaced = is_plain_write(record) ? record.bytes : 0;
   const auto check_plain = [&](RecordList& list) {
     if ((list.bytes & record.bytes) == 0) return;
+    machine_->effort.spend(list.length);
     records_.sweep(list, [&](Record& old) {
       if ((old.bytes & record.bytes) != 0) old.bytes &= ~replaced | compare(old, probe);
     });
@@ -222,14 +225,15 @@ void RaceDetector::check_strong(Line& line, const Probe& probe) {
   const ByteMask replaced = is_plain_write(record) ? record.bytes : 0;
   const bool may_reset = replaced != 0 && !probe.frees && sim::is_one_lane(record.lanes);
   ByteMask observed = 0;
+  machine_->effort.spend(line.strong.length);
   records_.sweep(line.strong, [&](Record& old) {
     if ((old.bytes & record.bytes) == 0 || !(old.writes() || record.writes()) ||
         are_both_strong(old, record)) {
       return;
     }
     if (may_reset && old.sort == Sort::kUpdate &&
-        order_.lanes_before(old.act(sim::lane_bit(old.last_lane)),
-                            point_of(probe, sim::lowest_lane(record.lanes))) != 0) {
+        tracker_.lanes_before(old.act(sim::lane_bit(old.last_lane)),
+                              point_of(probe, sim::lowest_lane(record.lanes))) != 0) {
       observed |= old.bytes;
     }
     old.bytes &= ~replaced | compare(old, probe, old.writes() ? observed : 0);
@@ -267,10 +271,10 @@ ByteMask RaceDetector::compare(const Record& old, const Probe& probe, ByteMask o
     const ByteMask own = record.bytes_of(lane) & record.bytes;
     const sim::LaneMask rivals = old.lanes_touching(own);
     Point point = point_of(probe, lane);
-    sim::LaneMask unordered = rivals & ~order_.lanes_before(old.act(rivals), point);
+    sim::LaneMask unordered = rivals & ~tracker_.lanes_before(old.act(rivals), point);
     if (unordered != 0 && children_talk_) {
       point.links = tracker_.by_turn(record.task);
-      unordered &= ~order_.lanes_before(old.act(rivals), point);
+      unordered &= ~tracker_.lanes_before(old.act(rivals), point);
     }
     if (unordered == 0) continue;
     const unsigned rival = sim::lowest_lane(unordered);
@@ -291,6 +295,7 @@ ByteMask RaceDetector::compare(const Record& old, const Probe& probe, ByteMask o
     race.lacks_only_fence =
         probe.block != nullptr && tracker_.lacks_only_fence({probe.block, race.later.thread.thread},
                                                             old.act(sim::lane_bit(rival)));
+    machine_->effort.spend(sim::Effort::kUnitsInStep / 4);
     report_(race);
   }
   return kept;

@@ -101,7 +101,7 @@ class BodyParser {
     locations_ = {parse_position()};
     while (lexer_.accept(",")) {
       if (lexer_.word() == "inlined_at") {
-        locations_.push_back(parse_position());
+        locations_ = {locations_.front(), parse_position()};
       } else {
         parse_simple_operand();
       }
@@ -182,6 +182,10 @@ class BodyParser {
     for (Scope* scope = scopes_.data() + scopes_.size(); scope != scopes_.data();) {
       --scope;
       if (const auto known = scope->names.find(key); known != scope->names.end()) {
+        // Each use copies a table, so many uses of a long one would take more than the text does.
+        table_entries_ += known->second.parts.size();
+        if (table_entries_ > lexer_.position() - start_)
+          lexer_.fail("fewer uses of a branch table");
         return known->second;
       }
       const auto range = scope->ranges.find(name.substr(0, stem));
@@ -213,6 +217,8 @@ class BodyParser {
   Function& function_;
   std::vector<Scope> scopes_;
   std::vector<Location> locations_;
+  std::size_t start_ = lexer_.position();
+  std::size_t table_entries_ = 0;
 };
 
 }  // namespace

@@ -25,6 +25,9 @@ class Lexer {
   [[nodiscard]] bool at(Token::Sort sort) const { return next_.sort == sort; }
   [[nodiscard]] bool at(std::string_view text) const { return next_.text == text; }
 
+  /// How many bytes have been read.
+  [[nodiscard]] std::size_t position() const { return position_; }
+
   /// Fails at the end of the text, so no loop over tokens can run on for ever.
   Token take();
   bool accept(std::string_view text);

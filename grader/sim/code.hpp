@@ -11,6 +11,7 @@
 
 #include "model/run.hpp"
 #include "ptx/module.hpp"
+#include "sim/address.hpp"
 #include "sim/alu/atomic.hpp"
 #include "sim/alu/operation.hpp"
 #include "sim/program.hpp"
@@ -93,6 +94,21 @@ struct FrameSpan {
   std::uint32_t size = 0;
 };
 
+/// Cuts a frame's slot of addresses into windows, so that a pointer tells which variable it came
+/// from. Window 0 holds the frame as a whole, and each later one a variable, from its middle on.
+struct LocalWindows {
+  unsigned shift = kSlotShift;
+  std::vector<FrameSpan> variables;  ///< By offset.
+
+  [[nodiscard]] std::uint32_t window_at(Address address) const {
+    return std::uint32_t(address) % (1U << kSlotShift) >> shift;
+  }
+  /// As offset_in_slot() counts.
+  [[nodiscard]] std::int64_t start_of(std::size_t window) const {
+    return std::int64_t((2 * window + 1) << shift) / 2 - kMaxSlotBytes;
+  }
+};
+
 using FunctionId = std::uint32_t;
 
 struct CallSite {
@@ -118,6 +134,7 @@ struct Function {
   std::uint32_t addressable_bytes = 0;      ///< The start of the frame, which pointers may reach.
   std::vector<std::uint32_t> shared_slots;  ///< The shared variables that it names.
   KernelInfo kernel;
+  LocalWindows windows;
 };
 
 /// A `__device__`, `__constant__` or `__managed__` variable, or a string literal.

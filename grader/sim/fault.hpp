@@ -47,6 +47,7 @@ enum class Problem {
   kUnknownConversion,
   kPrintfOverflow,
   kStepLimit,
+  kEffortLimit,
   kGridLimit,
   kOutputLimit,
   kMemoryLimit,

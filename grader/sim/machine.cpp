@@ -77,14 +77,16 @@ void Machine::stop(const Fault& fault, CudaError code_for_host) {
   throw Stopped{};
 }
 
-void Machine::stop_at_limit(ThreadId thread, Site site) {
+void Machine::stop_at_limit(ThreadId thread, Site site, bool lacks_memory) {
   Fault fault{.problem = Problem::kStepLimit, .thread = thread, .site = site};
   fault.detail = std::to_string(work_limits.steps);
-  if (total_memory() > work_limits.memory_bytes) {
+  if (lacks_memory) {
     fault.problem = Problem::kMemoryLimit;
     fault.detail = fmt::format("{} MiB", work_limits.memory_bytes >> 20);
   } else if (progress.is_polling() && progress.is_stalled(scheduler.queued_warps() + 1)) {
     fault = describe_spin(*this);
+  } else if (clock <= work_limits.steps) {
+    fault.problem = Problem::kEffortLimit;
   }
   stop(fault, kErrorLaunchTimeout);
 }
@@ -96,6 +98,8 @@ void Machine::run_until(TaskId task) {
            (task == kHostTask ? tasks.open_tasks() > 0 : !tasks.is_complete(task))) {
       take_turn();
     }
+    // Observers skip their checks once the effort is spent, so such a run must not count as whole.
+    if (ending == Ending::kFinished && effort.is_exhausted()) stop_at_limit({}, 0, false);
   } catch (const Stopped&) {
     return;  // `ending` and `error` say why.
   }
@@ -180,8 +184,9 @@ void Machine::start_block(Task& task) {
             .strands = std::move(warp.strands)};
     scheduler.prepare(warp);
     warp.may_part = warp.may_part && !code.asks_active_mask;
+    check_limits({task.id, block.index, 0}, task.site != 0 ? task.site : kernel.ops[0].site,
+                 FramePool::footprint(kernel, width));
     warp.strands = {{warp.live, &enter_frame(*this, kernel, warp, warp.live), kernel.ops.data()}};
-    check_limits({task.id, block.index, 0}, task.site != 0 ? task.site : kernel.ops[0].site);
     scheduler.run_soon(warp);
   }
 }
@@ -194,6 +199,7 @@ void Machine::run_warp(Warp& warp) {
   if (flow == Flow::kYield) {
     scheduler.run_late(warp);
     progress.note_yield(warp);
+    effort.spend(progress.take_words_hashed());
     const bool nothing_can_start =
         !scheduler.has_tasks() || resident_threads_ >= kMostResidentThreads;
     if (nothing_can_start && progress.is_hopeless(scheduler.queued_warps())) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/code.hpp"
+#include "sim/effort.hpp"
 #include "sim/memory.hpp"
 #include "sim/observer.hpp"
 #include "sim/pools.hpp"
@@ -32,14 +33,19 @@ class Machine {
   }
 
   /// For a fault that the program survives.
-  void report(const Fault& fault) const { notify(&Observer::on_fault, fault); }
+  void report(const Fault& fault) const {
+    effort.spend(Effort::kUnitsInStep);
+    notify(&Observer::on_fault, fault);
+  }
   /// Ends the run for good. Only for use inside run_until().
   [[noreturn]] void stop(const Fault& fault, CudaError code_for_host);
 
-  /// Stops the run if it is past the limit of steps or of memory.
-  void check_limits(ThreadId thread, Site site) {
-    if (clock > work_limits.steps || total_memory() > work_limits.memory_bytes)
-      stop_at_limit(thread, site);
+  /// Stops the run if it is past the limit of steps, effort or memory.
+  /// @param wanted_bytes What is about to be allocated.
+  void check_limits(ThreadId thread, Site site, std::size_t wanted_bytes = 0) {
+    const bool lacks_memory = total_memory() + wanted_bytes > work_limits.memory_bytes;
+    if (lacks_memory || clock > work_limits.steps || effort.is_exhausted())
+      stop_at_limit(thread, site, lacks_memory);
   }
 
   [[nodiscard]] std::size_t total_memory() const {
@@ -61,7 +67,8 @@ class Machine {
   Progress progress;
   RuntimeState runtime;
 
-  std::uint64_t clock = 1;  ///< In steps.
+  std::uint64_t clock = 1;                   ///< In steps.
+  mutable Effort effort{work_limits.steps};  ///< Observers spend it too.
   std::uint64_t clock_reads = 0;
   std::uint64_t device_tasks = 0;  ///< Queued by device code, ever.
   std::size_t memory_in_use = 0;   ///< Besides frames.
@@ -72,7 +79,7 @@ class Machine {
  private:
   struct Stopped {};
 
-  [[noreturn]] void stop_at_limit(ThreadId thread, Site site);
+  [[noreturn]] void stop_at_limit(ThreadId thread, Site site, bool lacks_memory);
   void load_variables();
   void ask_observers_size();
   void take_turn();

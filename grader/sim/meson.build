@@ -8,6 +8,7 @@ sim_dep = declare_dependency(
       'decode/emitter.cpp',
       'decode/function.cpp',
       'decode/instructions.cpp',
+      'decode/local_variables.cpp',
       'decode/names.cpp',
       'decode/tidy.cpp',
       'device.cpp',

@@ -1,15 +1,24 @@
 #include "sim/pools.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace cdplab::sim {
 
+std::vector<Frame*>& FramePool::spares_for(const Function& function, std::uint32_t width) {
+  constexpr std::size_t kWidths = std::bit_width(kWarpSize);
+  const std::size_t index = function.id * kWidths + std::bit_width(width - 1);
+  if (spare_.size() <= index) spare_.resize(index + 1);
+  return spare_[index];
+}
+
 Frame& FramePool::take(const Function& function, std::uint32_t width) {
-  if (spare_.size() <= function.id) spare_.resize(function.id + 1);
-  std::vector<Frame*>& spare = spare_[function.id];
+  std::vector<Frame*>& alike = spares_for(function, width);
+  std::vector<Frame*>& spare = alike.empty() ? emptied_ : alike;
   if (spare.empty()) spare.push_back(&frames_.emplace_back());
   Frame& frame = *spare.back();
   spare.pop_back();
+  if (frame.function != nullptr) spare_bytes_ -= footprint(function, frame.width);
 
   frame.function = &function;
   frame.width = width;
@@ -23,8 +32,15 @@ Frame& FramePool::take(const Function& function, std::uint32_t width) {
 }
 
 void FramePool::give_back(Frame& frame) {
-  bytes_in_use_ -= footprint(*frame.function, frame.width);
-  spare_[frame.function->id].push_back(&frame);
+  constexpr std::size_t kMostSpareBytes = std::size_t{32} << 20;
+  const std::size_t bytes = footprint(*frame.function, frame.width);
+  bytes_in_use_ -= bytes;
+  if (spare_bytes_ + bytes > kMostSpareBytes) {
+    frame = {};
+    return emptied_.push_back(&frame);
+  }
+  spare_bytes_ += bytes;
+  spares_for(*frame.function, frame.width).push_back(&frame);
 }
 
 Block& BlockPool::take() {

@@ -24,9 +24,14 @@ class FramePool {
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }
 
  private:
+  /// Those of one function and about one width, which therefore need about the same room.
+  [[nodiscard]] std::vector<Frame*>& spares_for(const Function& function, std::uint32_t width);
+
   std::deque<Frame> frames_;
-  std::vector<std::vector<Frame*>> spare_;  ///< By function.
+  std::vector<std::vector<Frame*>> spare_;
+  std::vector<Frame*> emptied_;  ///< Spares that gave their memory back.
   std::size_t bytes_in_use_ = 0;
+  std::size_t spare_bytes_ = 0;
 };
 
 class BlockPool {

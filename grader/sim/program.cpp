@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "model/h100.hpp"
 #include "sim/address.hpp"
 #include "sim/code.hpp"
 #include "sim/decode/function.hpp"
@@ -139,12 +140,15 @@ class Linker {
   }
 
   /// Sums up what a kernel and the functions that it calls need.
-  void survey(KernelInfo& kernel) const {
+  void survey(KernelInfo& kernel) {
+    constexpr std::size_t kMostSurveyed = std::size_t{1} << 25;
     std::unordered_set<FunctionId> seen{kernel.id};
     std::unordered_set<std::uint32_t> shared_slots;
     for (std::vector<FunctionId> open{kernel.id}; !open.empty();) {
       const Function& function = code_.functions[open.back()];
       open.pop_back();
+      surveyed_ += function.calls.size() + function.shared_slots.size();
+      if (surveyed_ > kMostSurveyed) throw CannotJudge("too many kernels share too many functions");
       shared_slots.insert(function.shared_slots.begin(), function.shared_slots.end());
       if (function.runtime != nullptr && function.name.starts_with("cudaLaunchDevice")) {
         kernel.launches_grids = true;
@@ -162,9 +166,15 @@ class Linker {
   SymbolTable exported_;
   std::vector<Definition<ptx::Function>> bodies_;
   std::vector<Definition<ptx::Variable>> variables_;
+  std::size_t surveyed_ = 0;
 };
 
 }  // namespace
+
+std::uint32_t KernelInfo::most_threads() const {
+  constexpr std::uint32_t kOfCard = h100::kMaxThreadsPerBlock;
+  return max_threads == 0 ? kOfCard : std::min(max_threads, kOfCard);
+}
 
 const Symbol* Code::find(std::string_view name, std::size_t module) const {
   const std::string key(name);

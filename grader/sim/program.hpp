@@ -34,6 +34,9 @@ struct KernelInfo {
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t max_threads = 0;
   bool launches_grids = false;  ///< It, or a function that it calls, holds a device launch.
+
+  /// In a block: the card's limit, or the kernel's own if that is lower.
+  [[nodiscard]] std::uint32_t most_threads() const;
 };
 
 /// Maps a file named in the PTX to the name that messages use. It gives nothing for a library's

@@ -13,12 +13,13 @@ std::uint64_t hash_of(const std::vector<Element>& elements) {
       {reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)});
 }
 
-std::uint64_t fingerprint_of(const Warp& warp) {
+std::uint64_t fingerprint_of(const Warp& warp, std::size_t& words_hashed) {
   std::uint64_t sum = 0;
   for (const Strand& strand : warp.strands) {
     std::uint64_t hash = strand.lanes ^ std::hash<const Op*>{}(strand.next);
     for (const Frame* frame = strand.frame; frame != nullptr; frame = frame->caller) {
       hash = (hash * 31 + hash_of(frame->values)) * 31 + hash_of(frame->bytes);
+      words_hashed += frame->values.size() + frame->bytes.size() / sizeof hash;
     }
     sum += hash;
   }
@@ -56,7 +57,7 @@ void Progress::note_yield(Warp& warp) {
   ++idle_turns_;
   const std::uint32_t phase = idle.turns++ % kPeriod;
   if (idle.is_stuck || phase < kPeriod - 2) return;
-  const std::uint64_t fingerprint = fingerprint_of(warp);
+  const std::uint64_t fingerprint = fingerprint_of(warp, words_hashed_);
   if (phase == kPeriod - 1 && fingerprint == idle.fingerprint) {
     idle.is_stuck = true;
     ++stuck_warps_;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "sim/warp.hpp"
 
@@ -38,6 +39,9 @@ class Progress {
     return stuck_warps_ >= queued_warps || idle_polls_ > kPatience;
   }
 
+  /// How much note_yield() has read since the last call.
+  [[nodiscard]] std::size_t take_words_hashed() { return std::exchange(words_hashed_, 0); }
+
   [[nodiscard]] std::uint32_t idle_turns_of(Warp& warp) const { return record_of(warp).turns; }
   [[nodiscard]] bool is_polling() const { return idle_polls_ > 0; }
 
@@ -48,6 +52,7 @@ class Progress {
   std::uint64_t idle_turns_ = 0;
   std::uint64_t idle_polls_ = 0;
   std::size_t stuck_warps_ = 0;
+  std::size_t words_hashed_ = 0;
 };
 
 }  // namespace cdplab::sim

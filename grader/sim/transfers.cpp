@@ -22,17 +22,20 @@ struct Row {
 Row find_row(Machine& machine, const Task& task, Address address, std::size_t bytes,
              bool is_write) {
   Region* region = machine.memory.find(address);
-  if (region != nullptr && region->is_live && region->holds(address, bytes)) {
+  const bool is_from_host = task.launcher.task == kHostTask;
+  const bool is_inside = region != nullptr && region->is_live && region->holds(address, bytes);
+  if (is_inside && (is_from_host || !is_write || region->kind != RegionKind::kConstant)) {
     return {region, address - region->start, region->data + (address - region->start)};
   }
-  const bool is_from_host = task.launcher.task == kHostTask;
   if (is_from_host && window_of(address) == Window::kHost) {
     return {.data = reinterpret_cast<std::uint8_t*>(address)};
   }
   Fault fault{.problem = Problem::kWildPointer, .thread = task.launcher, .site = task.site};
   fault.is_write = is_write;
   if (region != nullptr) {
-    fault.problem = region->is_live ? Problem::kOutOfBounds : Problem::kUseAfterFree;
+    fault.problem = is_inside         ? Problem::kReadOnly
+                    : region->is_live ? Problem::kOutOfBounds
+                                      : Problem::kUseAfterFree;
     fault.region = region;
     fault.offset = std::int64_t(address - region->start + (region->is_live ? bytes - 1 : 0));
     fault.bytes = 1;

@@ -50,10 +50,14 @@ Emitter::Emitter(Code& program, LiteralPool& literals, const SymbolTable& symbol
       literals_(literals),
       symbols_(symbols),
       source_(source),
-      homes_(source.variables.size()) {
+      homes_(source.variables.size()),
+      frame_pointer_(find_frame_pointer(source)) {
   function.registers = kFirstFreeSlot + source.registers.size();
   lay_out_frame();
-  find_frame_pointer();
+  if (frame_pointer_) {
+    function.windows = find_local_windows(
+        source, *frame_pointer_, homes_[frame_pointer_->variable].span, function.frame_bytes);
+  }
 }
 
 void Emitter::lay_out_frame() {
@@ -77,8 +81,9 @@ void Emitter::lay_out_frame() {
   for (std::size_t i = 0; i < variables.size(); ++i) {
     if (variables[i].space != ptx::Space::kParam || homes_[i].sort != Home::Sort::kNowhere)
       continue;
+    const bool is_own = i < source_.results.size() + source_.parameters.size();
     const auto [known, is_new] = reused.try_emplace({variables[i].name, variables[i].size});
-    if (is_new) known->second = place_after(function.frame_bytes, variables[i]);
+    if (is_new || is_own) known->second = place_after(function.frame_bytes, variables[i]);
     homes_[i] = {Home::Sort::kFrame, known->second};
   }
   for (const std::uint32_t index : source_.parameters)
@@ -86,25 +91,17 @@ void Emitter::lay_out_frame() {
   if (!source_.results.empty()) function.result = homes_[source_.results.front()].span;
 }
 
-/// Unoptimised code opens with `mov %SPL, depot; cvta.local %SP, %SPL`, and then uses `[%SP + n]`.
-void Emitter::find_frame_pointer() {
-  const std::vector<ptx::Instruction>& body = source_.instructions;
-  const auto is = [&](std::size_t index, std::string_view opcode, Form source) {
-    return index < body.size() && body[index].opcode == opcode && !body[index].guard &&
-           body[index].operands.size() == 2 && body[index].operands[0].form == Form::kRegister &&
-           body[index].operands[1].form == source && body[index].operands[1].value == 0;
-  };
-  if (!is(0, "mov.u64", Form::kVariable) || !is(1, "cvta.local.u64", Form::kRegister)) return;
-  const Home& home = homes_[body[0].operands[1].index];
-  if (home.sort != Home::Sort::kFrame || body[1].operands[1].index != body[0].operands[0].index)
-    return;
-  const std::uint32_t pointer = body[1].operands[0].index;
-  const bool is_overwritten =
-      std::any_of(body.begin() + 2, body.end(), [&](const ptx::Instruction& other) {
-        return !other.operands.empty() && other.operands[0].form == Form::kRegister &&
-               other.operands[0].index == pointer;
-      });
-  if (!is_overwritten) frame_pointer_ = {pointer, home.span};
+std::optional<std::uint64_t> Emitter::window_taken_by(const ptx::Instruction& instruction) const {
+  if (!frame_pointer_) return std::nullopt;
+  const std::optional<std::uint64_t> start = variable_taken_by(instruction, *frame_pointer_);
+  if (!start) return std::nullopt;
+  const LocalWindows& windows = function.windows;
+  const std::uint64_t array = homes_[frame_pointer_->variable].span.offset;
+  const auto found =
+      std::ranges::lower_bound(windows.variables, array + *start, {}, &FrameSpan::offset);
+  if (found == windows.variables.end() || found->offset != array + *start) return std::nullopt;
+  const auto window = std::size_t(found - windows.variables.begin()) + 1;
+  return std::uint64_t(windows.start_of(window) - windows.start_of(0)) - array;
 }
 
 Op& Emitter::emit(Op op) {
@@ -166,7 +163,8 @@ Slot Emitter::variable_address(const ptx::Operand& operand) {
     case Home::Sort::kFrame:
       function.addressable_bytes =
           std::max(function.addressable_bytes, home.span.offset + home.span.size);
-      return computed({.run = exec::frame_address, .offset = std::int64_t(offset)});
+      return computed({.run = exec::frame_address,
+                       .offset = std::int64_t(offset + Address(function.windows.start_of(0)))});
     default: throw NotSimulated{};
   }
 }
@@ -214,8 +212,8 @@ std::optional<FixedPlace> Emitter::fixed_place(const ptx::Operand& operand, ptx:
   if (base.form == Form::kVariable) {
     home = homes_[base.index];
   } else if (base.form == Form::kRegister && space == ptx::Space::kGeneric && frame_pointer_ &&
-             frame_pointer_->first == base.index) {
-    home = {Home::Sort::kFrame, frame_pointer_->second};
+             frame_pointer_->index == base.index) {
+    home = homes_[frame_pointer_->variable];
   }
   const bool is_inside = bytes <= home.span.size && operand.value <= home.span.size - bytes;
   if (!is_inside || home.sort == Home::Sort::kShared) return std::nullopt;

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "ptx/module.hpp"
 #include "sim/code.hpp"
+#include "sim/decode/local_variables.hpp"
 #include "sim/decode/opcode.hpp"
 
 namespace cdplab::sim {
@@ -55,6 +55,9 @@ class Emitter {
   void address(const ptx::Operand& operand, Op& op);
   [[nodiscard]] std::optional<FixedPlace> fixed_place(const ptx::Operand& operand, ptx::Space space,
                                                       unsigned bytes) const;
+  /// If the instruction takes a local variable's address: how far its window is from `%%SP`.
+  [[nodiscard]] std::optional<std::uint64_t> window_taken_by(
+      const ptx::Instruction& instruction) const;
   /// Where a `.param` variable of a call lies.
   [[nodiscard]] FrameSpan span_of(const ptx::Operand& operand) const;
   [[nodiscard]] const Symbol* symbol(const ptx::Operand& operand) const;
@@ -73,7 +76,6 @@ class Emitter {
   };
 
   void lay_out_frame();
-  void find_frame_pointer();
   [[nodiscard]] Slot variable_address(const ptx::Operand& operand);
   [[nodiscard]] Slot named_value(const ptx::Operand& operand);
   [[nodiscard]] Slot shared_address(std::uint32_t slot, std::uint64_t offset);
@@ -83,8 +85,7 @@ class Emitter {
   const SymbolTable& symbols_;
   const ptx::Function& source_;
   std::vector<Home> homes_;
-  /// The register that only ever holds the generic address of the local variables, and their place.
-  std::optional<std::pair<std::uint32_t, FrameSpan>> frame_pointer_;
+  std::optional<FramePointer> frame_pointer_;
 };
 
 }  // namespace cdplab::sim

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "sim/exec/handlers.hpp"
 
@@ -79,9 +80,9 @@ void decode_move(Emitter& out, Opcode& opcode, Operands operands) {
   require(std::min(to.size(), from.size()) == 1);
   Op op{.run = to.size() > 1 ? exec::unpack : from.size() > 1 ? exec::pack : exec::move};
   set_results(op, operands[0]);
+  set_sources(out, op, from, type);
   op.count = std::uint8_t(std::max(to.size(), from.size()));
   op.bytes = std::uint8_t(type.bytes() / op.count);
-  set_sources(out, op, from, type);
   out.emit(op);
 }
 
@@ -354,6 +355,11 @@ constexpr auto kDecoders = std::to_array<Decoder>({
 
 void decode_instruction(Emitter& out, const ptx::Instruction& instruction) {
   Opcode opcode(instruction.opcode);
+  if (const std::optional<std::uint64_t> distance = out.window_taken_by(instruction)) {
+    std::vector<ptx::Operand> operands = instruction.operands;
+    operands.back().value = *distance;
+    return decode_computation(out, opcode, operands);
+  }
   const auto* decoder = std::ranges::find(kDecoders, opcode.name(), &Decoder::opcode);
   (decoder == kDecoders.end() ? decode_computation : decoder->decode)(out, opcode,
                                                                       instruction.operands);

@@ -1,7 +1,9 @@
 /// @file
 /// `__syncthreads()` and the other barriers of a block.
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/rendezvous.hpp"
@@ -22,19 +24,37 @@ void for_each_waiting(Block& block, unsigned barrier, const Visit& visit) {
   }
 }
 
-/// The same line counts as the same barrier, however the compiler has copied it.
+/// The user's calls that led a strand to its barrier, outermost first, and then the barrier.
+void trace_path(const Strand& strand, std::vector<Site>& path) {
+  path.assign(1, strand.waiting_at().site);
+  for (const Frame* frame = strand.frame; frame->call != nullptr; frame = frame->caller) {
+    path.push_back(frame->call->site);
+  }
+  std::erase(path, 0);
+  std::ranges::reverse(path);
+}
+
+/// The same line counts as the same barrier, however the compiler has copied it. But a helper's
+/// barrier is another one at each call, as it is once the helper is inlined.
 void check_all_came_to_one_place(const Machine& machine, Block& block, unsigned barrier) {
   Fault fault{.problem = Problem::kSplitBarrier};
   Site any_site = 0;
+  std::vector<Site> first_path;
+  std::vector<Site> path;
   for_each_waiting(block, barrier, [&](const Warp& warp, const Strand& strand) {
-    const Site site = any_site = strand.site_of(strand.waiting_at());
+    any_site = strand.site_of(strand.waiting_at());
     if (BarrierMode(strand.waiting_at().detail) == BarrierMode::kUnaligned) return;
-    if (fault.site == 0) {
-      fault.site = site;
+    machine.effort.spend(strand.frame->depth);
+    if (first_path.empty()) {
+      trace_path(strand, first_path);
       fault.thread = thread_of(warp, lowest_lane(strand.lanes)).id();
-    } else if (site != fault.site) {
-      fault.other_site = site;
+      return;
     }
+    trace_path(strand, path);
+    const auto [first, other] = std::ranges::mismatch(first_path, path);
+    if (first == first_path.end() || other == path.end()) return;
+    fault.site = *first;
+    fault.other_site = *other;
   });
   if (fault.other_site != 0) machine.report(fault);
   if (any_site != 0 && block.live_threads < block.threads) {
@@ -54,6 +74,7 @@ std::uint64_t reduction(BarrierMode mode, std::uint64_t agreeing, std::uint64_t 
 void open_barrier(Machine& machine, Block& block, unsigned barrier) {
   const std::uint32_t threads = std::exchange(block.arrived[barrier], 0);
   block.waiting[barrier] = 0;
+  machine.effort.spend(block.warps.size());
   if (std::exchange(block.expected[barrier], 0) == 0) {
     check_all_came_to_one_place(machine, block, barrier);
     machine.notify(&Observer::on_barrier, block);

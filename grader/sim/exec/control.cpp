@@ -78,6 +78,9 @@ Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
     cursor.machine.stop(fault, kErrorNotSupported);
   }
   check_depth(cursor, op);
+  cursor.machine.effort.spend(site.arguments.size() * count_lanes(cursor.lanes));
+  cursor.machine.check_limits(cursor.thread(lowest_lane(cursor.lanes)).id(), cursor.site(op),
+                              FramePool::footprint(callee, cursor.width));
   Frame& frame = enter_frame(cursor.machine, callee, cursor.warp, cursor.lanes);
   frame.caller = cursor.frame;
   frame.call = &op;
@@ -89,16 +92,15 @@ Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
   }
   cursor.enter(frame);
   cursor.next = callee.ops.data();
-  const bool is_too_big = cursor.machine.total_memory() > cursor.machine.work_limits.memory_bytes;
-  if (is_too_big || cursor.machine.clock >= cursor.yield_at) return end_long_turn(cursor);
-  return Flow::kNext;
+  return cursor.machine.clock >= cursor.yield_at ? end_long_turn(cursor) : Flow::kNext;
 }
 
 /// @return The caller's frame.
 Frame* leave_frame(const Cursor& cursor, Frame& frame) {
+  Frame* caller = frame.caller;
   frame.lanes &= ~cursor.lanes;
   if (frame.lanes == 0) cursor.machine.frames.give_back(frame);
-  return frame.caller;
+  return caller;
 }
 
 }  // namespace

@@ -101,6 +101,7 @@ Frame& enter_frame(Machine& machine, const Function& function, const Warp& warp,
   frame.call_site = warp.block->task->site;
   frame.result_is_read = false;
   machine.clock += frame.bytes.size() / kBytesInStep;
+  machine.effort.spend_on_bytes(FramePool::footprint(function, warp.width));
   return frame;
 }
 

@@ -87,7 +87,10 @@ class Locator {
     if (slot >= cursor_.machine.code.shared.size()) fail(Problem::kWildPointer);
     if (owner_of(address_) != owned_by(Window::kShared, block.serial))
       fail(Problem::kForeignShared);
-    if (block.shared.size() <= slot) block.shared.resize(slot + 1);
+    if (block.shared.size() <= slot) {
+      cursor_.machine.effort.spend(slot + 1 - block.shared.size());
+      block.shared.resize(slot + 1);
+    }
     if (block.shared[slot] == nullptr) block.shared[slot] = make_shared_region(slot);
     return in_region(*block.shared[slot]);
   }
@@ -101,8 +104,12 @@ class Locator {
     region->start = owner_of(address_) | slot_address(slot);
     region->size =
         slot == kDynamicSharedSlot ? cursor_.task().launch().shared_bytes : variable.size;
+    Machine& machine = cursor_.machine;
+    machine.memory_in_use += 2 * region->size;
+    machine.effort.spend(Effort::kUnitsInStep);
+    machine.effort.spend_on_bytes(2 * region->size);
+    machine.check_limits(cursor_.thread(lane_).id(), cursor_.site(op_));
     if (!region->reserve(false)) throw std::bad_alloc();
-    cursor_.machine.memory_in_use += 2 * region->size;
     return region;
   }
 
@@ -113,12 +120,16 @@ class Locator {
     Frame* frame = cursor_.frame;
     const std::uint32_t depth = slot_of(address_);
     if (depth > frame->depth) return survive(Problem::kReturnedLocal);
+    cursor_.machine.effort.spend(frame->depth - depth);
     while (frame->depth > depth) frame = frame->caller;
-    const std::int64_t offset = offset_in_slot(address_);
-    if (offset < 0 || offset + bytes_ > frame->function->addressable_bytes) {
-      fail(Problem::kLocalOutOfBounds);
-    }
-    const std::size_t index = frame->byte_index(lane_, std::size_t(offset));
+    const LocalWindows& windows = frame->function->windows;
+    const std::uint32_t window = windows.window_at(address_);
+    if (window > windows.variables.size()) fail(Problem::kLocalOutOfBounds);
+    const FrameSpan span = window == 0 ? FrameSpan{0, frame->function->addressable_bytes}
+                                       : windows.variables[window - 1];
+    const std::int64_t offset = offset_in_slot(address_) - windows.start_of(window);
+    if (offset < 0 || offset + bytes_ > span.size) fail(Problem::kLocalOutOfBounds);
+    const std::size_t index = frame->byte_index(lane_, span.offset + std::size_t(offset));
     return {&frame->bytes[index], &frame->written[index]};
   }
 

@@ -68,7 +68,8 @@ std::string Call::read_text(Address address, std::size_t longest) const {
     const std::string_view rest(
         reinterpret_cast<const char*>(region->data) + (address - region->start),
         region->start + region->size - address);
-    const std::size_t end = std::min(rest.find('\0'), longest);
+    const std::size_t end = std::min(rest.substr(0, longest).find('\0'), longest);
+    machine.effort.spend(std::min(end, rest.size()));
     if (end <= rest.size()) return std::string(rest.substr(0, end));
   }
   std::string text;
@@ -76,6 +77,8 @@ std::string Call::read_text(Address address, std::size_t longest) const {
     const auto letter = char(read(address++, 1, "by printing it"));
     if (letter == '\0') break;
     text += letter;
+    machine.effort.spend(Effort::kUnitsInStep);
+    machine.check_limits(thread().id(), site());
   }
   return text;
 }

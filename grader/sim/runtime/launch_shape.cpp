@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <limits>
 
+#include "model/h100.hpp"
+
 namespace cdplab::sim {
 
 std::optional<std::string> objection_to(const KernelLaunch& launch, const KernelInfo& kernel,
                                         std::size_t shared_limit) {
-  constexpr std::uint32_t kMostThreads = 1024;
+  constexpr std::uint32_t kMostThreads = h100::kMaxThreadsPerBlock;
   constexpr std::uint32_t kDeepestBlock = 64;
   constexpr std::uint32_t kTallestGrid = 65'535;
   const Dim3& grid = launch.grid;
@@ -19,7 +21,7 @@ std::optional<std::string> objection_to(const KernelLaunch& launch, const Kernel
   if (block.z > kDeepestBlock) {
     return fmt::format("blockDim.z = {}, and the limit is {}", block.z, kDeepestBlock);
   }
-  const std::uint64_t most = kernel.max_threads == 0 ? kMostThreads : kernel.max_threads;
+  const std::uint64_t most = kernel.most_threads();
   if (block.x > kMostThreads || block.y > kMostThreads || block.volume() > most) {
     return fmt::format("{} threads in a block, and the limit is {}", block.volume(), most);
   }

@@ -32,6 +32,7 @@ Address allocate_on_heap(const Call& call, std::uint64_t bytes) {
   region->allocated_at = call.site();
   machine.runtime.heap_bytes_used += heap_cost(bytes);
   machine.memory_in_use += sizeof(Region);
+  machine.effort.spend_on_bytes(2 * bytes);
   ++machine.work.heap_allocations;
   machine.progress.note_change();
   return region->start;

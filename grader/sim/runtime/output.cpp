@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "sim/runtime/call.hpp"
@@ -31,13 +32,17 @@ class ArgumentBuffer : public PrintfArguments {
   }
 
   std::string text_at(std::uint64_t address, std::size_t longest) override {
-    return call_.read_text(address, longest);
+    // One byte past the limit of output is enough to end the run.
+    std::string text = call_.read_text(address, std::min(longest, room_ + 1));
+    room_ -= std::min(room_, text.size());
+    return text;
   }
 
  private:
   const Call& call_;
   Address start_;
   std::size_t used_ = 0;
+  std::size_t room_ = call_.machine.work_limits.output_bytes;
 };
 
 std::uint64_t print(const Call& call) {

@@ -82,7 +82,6 @@ const Function* kernel_asked_about(const Call& call) {
 
 /// Sets the members of `cudaFuncAttributes` that all versions of CUDA 12 have.
 std::uint64_t get_kernel_attributes(const Call& call) {
-  constexpr std::uint32_t kMostThreads = 1024;
   const Function* function = kernel_asked_about(call);
   if (function == nullptr) return kErrorInvalidDeviceFunction;
   const KernelInfo& kernel = function->kernel;
@@ -92,10 +91,9 @@ std::uint64_t get_kernel_attributes(const Call& call) {
       call.write(std::exchange(next, next + bytes), bytes, value);
   };
   append(sizeof(std::size_t), {kernel.static_shared_bytes, /*constant*/ 0, /*local*/ 0});
-  append(sizeof(int),
-         {kernel.max_threads == 0 ? kMostThreads : kernel.max_threads, h100::kAssumedRegisters,
-          /*PTX version*/ 75, /*binary version*/ 90, /*cache mode*/ 0,
-          kDefaultSharedLimit - kernel.static_shared_bytes, /*carve-out*/ ~0U});
+  append(sizeof(int), {kernel.most_threads(), h100::kAssumedRegisters,
+                       /*PTX version*/ 75, /*binary version*/ 90, /*cache mode*/ 0,
+                       kDefaultSharedLimit - kernel.static_shared_bytes, /*carve-out*/ ~0U});
   return kSuccess;
 }
 

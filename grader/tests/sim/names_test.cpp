@@ -15,6 +15,16 @@ TEST(Names, FunctionsReadAsInTheSource) {
   EXPECT_EQ(function_name("__cudaCDP2Memcpy3DAsync"), "cudaMemcpy3DAsync");
 }
 
+TEST(Names, StayShortWhateverTheSymbol) {
+  // Each pair is made of two of the pair before it.
+  std::string doubling = "_ZN3lab4stepE1PIiiE";
+  for (const char earlier : std::string("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+    doubling += {'S', '0', '_', 'I', 'S', earlier, '_', 'S', earlier, '_', 'E'};
+  }
+  EXPECT_EQ(function_name(doubling), "lab::step");
+  EXPECT_EQ(function_name(std::string(5000, 'k')), std::string(200, 'k') + "...");
+}
+
 TEST(Names, VariablesLoseTheirScope) {
   EXPECT_EQ(variable_name("next_id"), "next_id");
   EXPECT_EQ(variable_name("_ZZ5childP6OriginE9max_depth"), "max_depth");
