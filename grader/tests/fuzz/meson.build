@@ -1,6 +1,9 @@
 # The target NAME is NAME.cpp, its inputs in inputs/NAME/ and, if it has one, NAME.dict.
 fuzz_targets = {
   'csv': lms_dep,
+  'instructions': analysis_dep,
+  'printf': sim_dep,
+  'ptx': analysis_dep,
 }
 
 if get_option('fuzz')
