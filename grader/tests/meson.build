@@ -6,6 +6,7 @@ test_args = ['-DCDPLAB_SOURCE_DIR="@0@"'.format(meson.project_source_root())]
 
 # Each folder adds `suite name: {'sources': ..., 'dependencies': ...}`, and may add 'depends'.
 suites = {}
+subdir('layers')
 subdir('base')
 subdir('ptx')
 subdir('compile')
