@@ -31,7 +31,8 @@ std::vector<std::string> hints_for(const course::Lab& lab, const grade::Result& 
   }
   if (hints.empty() && !result.findings.empty()) {
     const Finding& first = result.findings.front();
-    add(fmt::format("Begin with the first error: {}. {}", first.message, first.fix));
+    add(fmt::format("Begin with the first error: {}{}{}", first.message,
+                    first.fix.empty() ? "." : ". The usual fix: ", first.fix));
   }
   return hints;
 }

@@ -60,8 +60,8 @@ Finding explain_broken_contract(const Request& request, const ptx::Module& modul
   Finding finding{
       .kind = Kind::kMissingKernel,
       .message = fmt::format("{} has no kernel named {}", request.display_name, request.kernel),
-      .why = "The lab launches this kernel by its name, with these arguments.",
-      .fix = fmt::format("Define it, outside any namespace, as {}.", wanted)};
+      .why = "the lab launches this kernel by its name, with these arguments.",
+      .fix = fmt::format("define it, outside any namespace, as {}.", wanted)};
   std::vector<std::string> kernels;
   for (const ptx::Function& function : module.functions) {
     if (!function.is_defined) continue;
@@ -71,7 +71,7 @@ Finding explain_broken_contract(const Request& request, const ptx::Module& modul
     const std::string found = demangled(function.name);
     finding.kind = Kind::kWrongSignature;
     finding.message = fmt::format("{} must be declared as {}", name, wanted);
-    finding.fix = "Restore the skeleton's declaration. Helpers of your own can have any signature.";
+    finding.fix = "restore the skeleton's declaration. Helpers of your own can have any signature.";
     finding.labels = label_at(function, request, module,
                               !function.is_kernel    ? "this is not a __global__ function"
                               : contains(found, "(") ? "this is " + found

@@ -25,79 +25,79 @@ const std::vector<Lesson>& known_mistakes() {
       {.triggers = {{"cudaDeviceSynchronize"},
                     {"__host__ function", "in device code", "never defined"}},
        .message = "device code cannot call cudaDeviceSynchronize()",
-       .why = "Older books and posts use it to wait for child grids, but CUDA 12 removed it from "
+       .why = "older books and posts use it to wait for child grids, but CUDA 12 removed it from "
               "device code. No thread can wait for a child, or rely on seeing what a child wrote.",
-       .fix = "If nothing after the call needs the children, delete it: a grid is not complete "
+       .fix = "if nothing after the call needs the children, delete it: a grid is not complete "
               "until its children are. Otherwise move that code into a kernel of its own, and "
               "launch it after them in the same stream, or as "
               "next<<<1, 1, 0, cudaStreamTailLaunch>>>(...).",
        .kind = Kind::kLegacyApi},
       {.triggers = {{"\"cudaThreadSynchronize\""}},
        .message = "cudaThreadSynchronize() is an old name of cudaDeviceSynchronize()",
-       .why = "Only the host can wait for the device. No thread can wait for a child grid.",
-       .fix = "To wait for the threads of this block, call __syncthreads(). To run code after "
+       .why = "only the host can wait for the device. No thread can wait for a child grid.",
+       .fix = "to wait for the threads of this block, call __syncthreads(). To run code after "
               "the children, launch it as a kernel into cudaStreamTailLaunch.",
        .kind = Kind::kLegacyApi},
       {.triggers = {{"cudaStreamSynchronize", "cudaEventSynchronize", "cudaStreamQuery",
                      "cudaEventQuery"},
                     on_device},
-       .why = "A thread can put work in order, but can never wait for it or ask if it is done.",
-       .fix = "Move the code that needs the result into a kernel, and launch that later in the "
+       .why = "a thread can put work in order, but can never wait for it or ask if it is done.",
+       .fix = "move the code that needs the result into a kernel, and launch that later in the "
               "same stream, or into cudaStreamTailLaunch."},
       {.triggers = {{"\"cudaStreamCreate\""}, on_device},
-       .why = "Device code can create only non-blocking streams.",
-       .fix = "Call cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)."},
+       .why = "device code can create only non-blocking streams.",
+       .fix = "call cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)."},
       {.triggers = {{"\"cudaEventCreate\""}, on_device},
-       .why = "Device code can create only events without timing.",
-       .fix = "Call cudaEventCreateWithFlags(&event, cudaEventDisableTiming)."},
+       .why = "device code can create only events without timing.",
+       .fix = "call cudaEventCreateWithFlags(&event, cudaEventDisableTiming)."},
       {.triggers = {{"\"cudaMemcpy\"", "\"cudaMemset\""}, on_device},
-       .why = "This call waits for the device, which only the host can do.",
-       .fix = "Use a loop, memcpy or memset. The Async forms work too, but like a child grid they "
+       .why = "this call waits for the device, which only the host can do.",
+       .fix = "use a loop, memcpy or memset. The Async forms work too, but like a child grid they "
               "finish later."},
       {.triggers = {{"__global__ function call must be configured"}},
        .message = "a kernel is called like a function, without <<<blocks, threads>>>",
-       .why = "A __global__ function runs only as a grid of its own, so it needs a launch shape.",
-       .fix = "Launch it, as in child<<<1, 1>>>(...). If this thread should do the work itself, "
+       .why = "a __global__ function runs only as a grid of its own, so it needs a launch shape.",
+       .fix = "launch it, as in child<<<1, 1>>>(...). If this thread should do the work itself, "
               "make the function __device__."},
       {.triggers = {{"function call cannot be configured"}},
-       .why = "Only a __global__ function can be launched with <<<...>>>.",
-       .fix = "Declare the function as __global__ void, or call it without <<<...>>>."},
+       .why = "only a __global__ function can be launched with <<<...>>>.",
+       .fix = "declare the function as __global__ void, or call it without <<<...>>>."},
       {.triggers = {{"\"std::", "constexpr __host__ function"}, on_device},
-       .why = "Device code can call only __device__ functions, and the C++ library has none.",
-       .fix = "Use printf for output, min and max without std::, and plain arrays. Mark a "
+       .why = "device code can call only __device__ functions, and the C++ library has none.",
+       .fix = "use printf for output, min and max without std::, and plain arrays. Mark a "
               "function of your own as __device__, even a constexpr one."},
       {.triggers = {{"calling a __host__ function"}},
-       .why = "A function without __device__ is compiled for the CPU only.",
-       .fix = "If the function is yours, write __device__ before its return type."},
+       .why = "a function without __device__ is compiled for the CPU only.",
+       .fix = "if the function is yours, write __device__ before its return type."},
       {.triggers = {{"is undefined in device code", "a host variable"}},
-       .why = "A variable outside any function lives in the CPU's memory, unless it is marked.",
-       .fix = "Declare it __device__, or pass its value as an argument."},
+       .why = "a variable outside any function lives in the CPU's memory, unless it is marked.",
+       .fix = "declare it __device__, or pass its value as an argument."},
       {.triggers = {{"a pointer to local memory", "a pointer to shared memory"}},
-       .why = "Local memory belongs to one thread, and shared memory to one block.",
-       .fix = "Pass the value itself, or a pointer to global memory."},
+       .why = "local memory belongs to one thread, and shared memory to one block.",
+       .fix = "pass the value itself, or a pointer to global memory."},
       {.triggers = {{"\"cudaStream_t\""}, {"parameter of type \"size_t\""}},
-       .why = "The third value of a launch is its shared memory, and the stream is the fourth.",
-       .fix = "Write <<<blocks, threads, 0, stream>>>."},
+       .why = "the third value of a launch is its shared memory, and the stream is the fourth.",
+       .fix = "write <<<blocks, threads, 0, stream>>>."},
       {.triggers = {{"identifier"}, {"is undefined"}},
-       .fix = "Check the spelling. A kernel, function or variable must be declared above its first "
+       .fix = "check the spelling. A kernel, function or variable must be declared above its first "
               "use."},
       {.triggers = {{"never defined"}},
-       .why = "The code is built from this one file, so all that it uses must be defined in it.",
-       .fix = "Add the definition, or make its name and parameters match the declaration."},
+       .why = "the code is built from this one file, so all that it uses must be defined in it.",
+       .fix = "add the definition, or make its name and parameters match the declaration."},
       {.triggers = {{"No such file or directory", "Permission denied"}},
-       .why = "Only this one file is compiled. It can include the headers of C++, CUDA and the "
+       .why = "only this one file is compiled. It can include the headers of C++, CUDA and the "
               "lab, but no other file.",
-       .fix = "Check the name. If the header is your own, copy its code into this file."},
+       .fix = "check the name. If the header is your own, copy its code into this file."},
       {.triggers = {{"declaration is incompatible", "already been declared", "redeclar"},
                     {"/include/"}},
        .why = "nvcc includes much of the C library in every file, so names such as time and "
               "index are taken.",
-       .fix = "Choose another name."},
-      {.triggers = {{"#include nested"}}, .fix = "Do not let the file include itself."},
+       .fix = "choose another name."},
+      {.triggers = {{"#include nested"}}, .fix = "do not let the file include itself."},
       {.triggers = {{"past the limit"}},
-       .why = "An answer needs a small part of this. The usual causes are a template or macro "
+       .why = "an answer needs a small part of this. The usual causes are a template or macro "
               "that expands without end, an #include of the wrong file, and a huge array.",
-       .fix = "Remove or shrink it."},
+       .fix = "remove or shrink it."},
   };
   return lessons;
 }
@@ -147,9 +147,9 @@ bool explain_lookalike(Finding& finding, std::string_view line) {
       replace_message(finding, "this line has " + std::string(lookalike.name) + " in its code");
       finding.labels.front().where.column = int(i) + 1;
       finding.why =
-          "Word processors, slides and web pages swap in characters that look like "
+          "word processors, slides and web pages swap in characters that look like "
           "those of C++, and the compiler does not accept them.";
-      finding.fix = "Replace it with " + std::string(lookalike.meant) +
+      finding.fix = "replace it with " + std::string(lookalike.meant) +
                     " here and wherever else it was pasted.";
       return true;
     }

@@ -53,13 +53,13 @@ std::optional<Finding> why_not_source(std::string_view text, const std::string& 
   if (const std::string_view format = other_format(text); !format.empty()) {
     return Finding{.kind = Kind::kCompileError,
                    .message = fmt::format("{} is not source code: it is {}", display_name, format),
-                   .fix = "Save the code itself from a code editor, as plain text in UTF-8."};
+                   .fix = "save the code itself from a code editor, as plain text in UTF-8."};
   }
   if (text.size() > kSourceBytes) {
     return Finding{.kind = Kind::kCompileError,
                    .message = fmt::format("{} is too large: the limit for a source is {} MiB",
                                           display_name, kSourceBytes / kMebibyte),
-                   .fix = "Keep only your own code in it. The lab supplies the data."};
+                   .fix = "keep only your own code in it. The lab supplies the data."};
   }
   return std::nullopt;
 }

@@ -19,7 +19,7 @@ Finding schedule_dependent(const Trial& right, const Trial& wrong, std::size_t c
   finding.why =
       "CUDA allows both of these orders. A GPU may keep to the lucky one for thousands of runs.";
   finding.fix =
-      "Find the two steps whose order matters, and order them: with a barrier, a launch or stream "
+      "find the two steps whose order matters, and order them: with a barrier, a launch or stream "
       "order. A read and a write that belong together need one atomic operation.";
   return finding;
 }

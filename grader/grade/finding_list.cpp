@@ -52,7 +52,7 @@ Finding concealed(const Finding& finding, const course::Case& of) {
       fmt::format("this happens in the hidden case {}, whose data is not shown", of.name);
   for (const Label& label : finding.labels) bare.labels.push_back({label.where, ""});
   bare.why =
-      "Hidden cases follow the same rules as the public ones, with other data. Look for something "
+      "hidden cases follow the same rules as the public ones, with other data. Look for something "
       "that your code assumes and the lesson does not promise.";
   return bare;
 }

@@ -81,7 +81,7 @@ Finding card_warning(std::string message) {
           .severity = Severity::kWarning,
           .message = std::move(message),
           .why =
-              "The mark comes from the simulator and stays as it is. Tell your instructor: "
+              "the mark comes from the simulator and stays as it is. Tell your instructor: "
               "either the code relies on something that the simulator does not check, or the "
               "simulator is wrong."};
 }
@@ -135,7 +135,7 @@ Result Grader::grade(const course::Lab& lab, const Answer& answer, const Options
   } catch (const std::exception& error) {
     blank.findings = {{.kind = Kind::kGraderFault,
                        .message = error.what(),
-                       .why = "This is no verdict on your code, and it costs no marks."}};
+                       .why = "this is no verdict on your code, and it costs no marks."}};
     return blank;
   }
   if (result.status == Status::kPassed && options.card) {

@@ -77,10 +77,10 @@ std::optional<Finding> find_unended_line(const Evidence& evidence, const std::ve
   Finding finding = at_line(
       evidence, *piece, fmt::format("a printf leaves {} without a line end", quote(piece->text)));
   finding.why =
-      "Each printf call arrives in one piece, but another thread's output may land between two "
+      "each printf call arrives in one piece, but another thread's output may land between two "
       "calls.";
   finding.fix =
-      "Print each line with one call that ends in \\n. A part that varies can go in through %s. If "
+      "print each line with one call that ends in \\n. A part that varies can go in through %s. If "
       "this is debugging output, remove it.";
   finding.repeats = std::ranges::count(lines, false, &Line::ended) - 1;
   return finding;
@@ -90,8 +90,8 @@ Finding debugging_line(const Evidence& evidence, const Line& line) {
   Finding finding =
       at_line(evidence, line,
               fmt::format("the extra line {} looks like debugging output", quote(line.text)));
-  finding.why = "This lab compares everything that is printed.";
-  finding.fix = "Remove the line once you no longer need it.";
+  finding.why = "this lab compares everything that is printed.";
+  finding.fix = "remove the line once you no longer need it.";
   return finding;
 }
 

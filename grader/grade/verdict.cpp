@@ -85,7 +85,7 @@ void award_marks(Result& result) {
 Finding not_started(const course::Lab& lab, const Result& result) {
   Finding finding{.kind = Kind::kNotStarted, .message = "this lab is not started yet"};
   finding.fix = fmt::format(
-      "Read the lesson, labs/{}/README.md, and fill in the TODOs. If you are stuck, run: "
+      "read the lesson, labs/{}/README.md, and fill in the TODOs. If you are stuck, run: "
       "./cdplab hint {}",
       lab.folder, lab.name);
   if (const std::size_t todo = result.source.find("TODO"); todo != std::string::npos) {

@@ -46,10 +46,10 @@ class ChildPerLongRow : public Check {
                                    by_child ? "a child" : "the host's grid", row, length,
                                    threshold_, threshold)
                      : fmt::format("one child reads both row {} and row {}", first_row, row),
-          fmt::format("In this lab a row of more than {} entries has a child of its own, and any "
+          fmt::format("in this lab a row of more than {} entries has a child of its own, and any "
                       "other row stays in the host's grid.",
                       threshold_),
-          fmt::format("Compare the row's length with {}, and keep a child within its row.",
+          fmt::format("compare the row's length with {}, and keep a child within its row.",
                       threshold_));
       breaches.point_at(*read, fmt::format("reads {}[{}] here", entries_.name, read->element));
       breaches.point_at_launch(grid, "that grid is launched here");

@@ -25,9 +25,9 @@ class ChildrenOnly : public Check {
       if (evidence.run.grids[access->thread.grid].depth > 0 || !breaches.is_first()) continue;
       breaches.describe(
           fmt::format("the host's grid {}s {}[{}] itself", verb, array_.name, access->element),
-          fmt::format("In this lab only grids launched from the device may {} {}.", verb,
+          fmt::format("in this lab only grids launched from the device may {} {}.", verb,
                       array_.name),
-          "Move this work into a kernel that the host's grid launches.");
+          "move this work into a kernel that the host's grid launches.");
       breaches.point_at(*access, fmt::format("{}s it here", verb));
     }
     return breaches.findings();

@@ -21,9 +21,9 @@ class DepthLimit : public Check {
       if (grid.depth <= limit || !breaches.is_first()) continue;
       breaches.describe(
           fmt::format("a grid is launched at depth {}, but {} is {}", grid.depth, limit_, limit),
-          "Every level holds a slot of the pending-launch pool until all that is below it is "
+          "every level holds a slot of the pending-launch pool until all that is below it is "
           "complete. Without a limit, an unlucky input nests until launches are refused.",
-          fmt::format("Pass the depth on to each child, and at {} finish the work without "
+          fmt::format("pass the depth on to each child, and at {} finish the work without "
                       "launching. The host's grid has depth 0.",
                       limit_));
       breaches.point_at_launch(index,

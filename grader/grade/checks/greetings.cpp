@@ -37,11 +37,11 @@ class GreetingsCheck : public Check {
           fmt::format("{} is printed on behalf of another thread or block", quote(line.text)));
       finding.kind = Kind::kLaunchRule;
       finding.why = fmt::format(
-          "The text is right, but the output must be that of the launch tree which really ran. "
+          "the text is right, but the output must be that of the launch tree which really ran. "
           "This line comes from {} at depth {}.",
           evidence.who(by), depth);
       finding.fix =
-          "Let every thread print its own greeting, and every launching block its own arrow line.";
+          "let every thread print its own greeting, and every launching block its own arrow line.";
       return {finding};
     }
     return {};

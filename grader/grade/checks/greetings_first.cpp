@@ -53,15 +53,15 @@ class GreetingsFirstCheck : public Check {
     evidence.point(finding, greeting.call->site, greeting.call->thread,
                    "may not have greeted by then");
     finding.why = fmt::format(
-        "A child may start as soon as it is launched. It is sure to come only after what its "
+        "a child may start as soon as it is launched. It is sure to come only after what its "
         "launching thread did before the launch; the block's other threads may be anywhere. In "
         "this run {}.",
         greeting.call < childs_line.call ? "the order happened to hold, as it usually does on a GPU"
                                          : "the child did print first");
     finding.fix =
         greeting.call->thread == child.launcher
-            ? "Greet before the launch, or launch into a stream that waits for the whole grid."
-            : "Make the launch wait for the block's greetings: a barrier between the two, or a "
+            ? "greet before the launch, or launch into a stream that waits for the whole grid."
+            : "make the launch wait for the block's greetings: a barrier between the two, or a "
               "stream that waits for the whole grid. A fence waits for no other thread, and "
               "__syncwarp() only for one warp.";
     finding.notes.push_back("this line:         " + quote(greeting.text));

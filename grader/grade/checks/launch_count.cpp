@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "grade/check.hpp"
+#include "grade/checks/advice.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -17,7 +18,7 @@ class LaunchCountCheck : public Check {
       allows_fewer_ = compare == "at-most";
       allows_more_ = compare == "at-least";
     }
-    rule_ = settings.text("rule", "");
+    rule_ = as_advice(settings.text("rule", ""));
   }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {

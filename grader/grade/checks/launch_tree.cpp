@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "grade/check.hpp"
+#include "grade/checks/advice.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -20,7 +21,7 @@ class LaunchTreeCheck : public Check {
     settings.allow_only({"by", "exact_shape", "rule"});
     by_thread_ = settings.choice("by", {"thread", "block"}) == "thread";
     exact_shape_ = settings.flag("exact_shape");
-    rule_ = settings.text("rule", "");
+    rule_ = as_advice(settings.text("rule", ""));
   }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {

@@ -38,7 +38,7 @@ class OneChildPerElementCheck : public Check {
     if (!finding) return {};
     finding->kind = Kind::kLaunchRule;
     finding->fix = fmt::format(
-        "Share the work as the lesson says: the parent grid does its part first, and then each "
+        "share the work as the lesson says: the parent grid does its part first, and then each "
         "element's own child adds {}.",
         child_adds_);
     return {*finding};

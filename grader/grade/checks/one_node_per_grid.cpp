@@ -69,11 +69,11 @@ class OneNodePerGridCheck : public Check {
                                                      "node {} before they are discovered"),
                                first.node, second.node),
         .why =
-            "In this lab a grid takes on one new node at most. A serial search inside one kernel "
+            "in this lab a grid takes on one new node at most. A serial search inside one kernel "
             "does not count.",
         .fix = evidence.of.job.as_device_graph
-                   ? "Leave each further node to the next run of the graph."
-                   : "Hand each further node to a grid of its own."};
+                   ? "leave each further node to the next run of the graph."
+                   : "hand each further node to a grid of its own."};
     for (const NodeClaim& claim : {second, first}) {
       evidence.point(finding, claim.access->site, claim.access->thread,
                      writes ? fmt::format("writes {}[{}]", discovered_.name, claim.node)

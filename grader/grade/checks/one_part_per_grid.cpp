@@ -35,8 +35,8 @@ class OnePartPerGrid : public Check {
       breaches.describe(
           fmt::format("one grid of {} reads both {} {} and {} {} of {}",
                       evidence.run.grids[grid].kernel, part_, first_part, part_, part, array_.name),
-          fmt::format("In this lab a grid may read one {} of {} at most.", part_, array_.name),
-          fmt::format("Keep each grid to its own {}, and leave the others to other grids.", part_));
+          fmt::format("in this lab a grid may read one {} of {} at most.", part_, array_.name),
+          fmt::format("keep each grid to its own {}, and leave the others to other grids.", part_));
       breaches.point_at(*read, fmt::format("reads {}[{}] here, having read {}[{}]", array_.name,
                                            read->element, array_.name, first_reads[grid]->element));
       breaches.point_at_launch(grid, "that grid is launched here");

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "grade/checks/advice.hpp"
 #include "grade/checks/footprint.hpp"
 
 namespace cdplab::grade {
@@ -13,7 +14,7 @@ namespace {
 class OneStepPerGrid : public Check {
  public:
   OneStepPerGrid(const course::Settings& settings, const course::Lab& lab)
-      : array_(array_setting(settings, "array", lab)), fix_(settings.text("fix")) {}
+      : array_(array_setting(settings, "array", lab)), fix_(as_advice(settings.text("fix"))) {}
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     std::vector<double> steps(evidence.run.grids.size());
@@ -25,7 +26,7 @@ class OneStepPerGrid : public Check {
       breaches.describe(
           fmt::format("one grid of {} changes {} by more than 1",
                       evidence.run.grids[change.grid()].kernel, array_.name),
-          fmt::format("In this lab a grid takes one step at most, so it may add only 1 to {}.",
+          fmt::format("in this lab a grid takes one step at most, so it may add only 1 to {}.",
                       array_.name),
           fix_);
       breaches.point_at(*change.access,

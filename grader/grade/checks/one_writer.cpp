@@ -22,10 +22,10 @@ class OneWriter : public Check {
       const bool is_new = writers.insert(change.grid()).second;
       if (!is_new || writers.size() == 1 || !breaches.is_first()) continue;
       breaches.describe(fmt::format("more than one grid changes {}", array_.name),
-                        fmt::format("In this lab results are handed up from child to parent, and "
+                        fmt::format("in this lab results are handed up from child to parent, and "
                                     "only one grid may change {}.",
                                     array_.name),
-                        "Give children somewhere else to leave their results, and add those up in "
+                        "give children somewhere else to leave their results, and add those up in "
                         "a kernel that runs after them.");
       breaches.point_at(*change.access, "writes it after another grid has");
     }

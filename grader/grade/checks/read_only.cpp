@@ -38,9 +38,9 @@ class ReadOnlyCheck : public Check {
         .kind = Kind::kReadOnlyWrite,
         .message = fmt::format("{}[{}] is changed, but {} is an input that must stay as it is",
                                array.name, write.element, array.name),
-        .why = "The kernel gets it as a pointer to const, so its caller counts on that.",
+        .why = "the kernel gets it as a pointer to const, so its caller counts on that.",
         .fix =
-            "Keep your own state in the output arrays, in arguments or in a __device__ variable."};
+            "keep your own state in the output arrays, in arguments or in a __device__ variable."};
     evidence.point(finding, write.site, write.thread, "writes it here");
     return finding;
   }

@@ -38,9 +38,9 @@ class ReadsPerThread : public Check {
       if (double(end - first) <= limit || !breaches.is_first()) continue;
       breaches.describe(fmt::format("one thread reads {} of {}, but {} is {}",
                                     count_of(end - first, "element"), array_.name, limit_, limit),
-                        "A grid takes as long as its busiest thread, so in this lab no thread may "
+                        "a grid takes as long as its busiest thread, so in this lab no thread may "
                         "read more than that.",
-                        "Share the elements among more threads.");
+                        "share the elements among more threads.");
       breaches.point_at(*reads[first], "reads them here");
       breaches.point_at_launch(thread.grid, "that grid is launched here");
     }

@@ -24,10 +24,10 @@ class SiblingsOverlap : public Check {
       if (rival != children[parent].end() && breaches.is_first()) {
         breaches.describe(
             fmt::format("two children of {} cannot run at the same time", run.grids[parent].kernel),
-            "A stream starts a grid only when the one before it is complete, with all that it "
+            "a stream starts a grid only when the one before it is complete, with all that it "
             "launched. Launches that name no stream share their block's, and a tail launch waits "
             "for all its siblings.",
-            "Launch each child into a stream of its own, or into cudaStreamFireAndForget.");
+            "launch each child into a stream of its own, or into cudaStreamFireAndForget.");
         breaches.point_at_launch(grid, "this child takes turns");
         breaches.point_at_launch(*rival, "with this one");
       }

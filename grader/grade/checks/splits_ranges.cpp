@@ -75,8 +75,8 @@ class SplitsRanges : public Check {
       breaches.describe(
           fmt::format("a grid launches a child for a range of {}, but {} is {}",
                       count_of(size, "element"), cutoff_, cutoff),
-          "A launch costs more than sorting a short range does.",
-          fmt::format("Sort a range of at most {} elements without launching.", cutoff_));
+          "a launch costs more than sorting a short range does.",
+          fmt::format("sort a range of at most {} elements without launching.", cutoff_));
       breaches.point_at_launch(child, "this launch");
     }
     return breaches;
@@ -94,8 +94,8 @@ class SplitsRanges : public Check {
       if (!breaches.is_first()) continue;
       breaches.describe(fmt::format("a grid hands on all of {}[{}..{}) without partitioning it",
                                     array_.name, whole.begin, whole.end),
-                        "Each level must do its own share of the work, or it only adds a launch.",
-                        "Partition the range first, and give each child one side.");
+                        "each level must do its own share of the work, or it only adds a launch.",
+                        "partition the range first, and give each child one side.");
       breaches.point_at_launch(child, "this launch");
     }
     return breaches;
@@ -122,10 +122,10 @@ class SplitsRanges : public Check {
       breaches.describe(
           fmt::format("a grid at depth {} puts {} elements in their final places itself", depth,
                       placed[grid].size()),
-          fmt::format("In this lab only a grid at {} may sort a long range alone. Any other may "
+          fmt::format("in this lab only a grid at {} may sort a long range alone. Any other may "
                       "finish 2 * {} + {} elements at most.",
                       max_depth_, cutoff_, kByChance),
-          "Partition the range once, and leave the sides to children.");
+          "partition the range once, and leave the sides to children.");
       breaches.point_at(*placed[grid].front(), "writes the first of them here");
       breaches.point_at_launch(grid, "that grid is launched here");
     }

@@ -86,8 +86,8 @@ class StageOrder : public Check {
                 ? fmt::format("one grid writes both {} and {}", name(known->second), name(stage))
                 : fmt::format("{} is written by a grid that is not a child of the host's grid",
                               name(stage)),
-            "In this lab each stage has grids of its own, which the host's grid launches.",
-            "Launch every stage from the entry kernel, and order them with streams and events.");
+            "in this lab each stage has grids of its own, which the host's grid launches.",
+            "launch every stage from the entry kernel, and order them with streams and events.");
         misplaced.point_at(*change.access, fmt::format("writes {} here", name(stage)));
         misplaced.point_at_launch(change.grid(), "that grid is launched here");
       }
@@ -116,9 +116,9 @@ class StageOrder : public Check {
         breaches.describe(
             fmt::format("nothing makes the {} stage wait for the {} stage", name(later),
                         name(earlier)),
-            "Launching one grid after another orders them only if they share a stream. A wait "
+            "launching one grid after another orders them only if they share a stream. A wait "
             "covers what the other stream held when the event was recorded.",
-            "Put both in one stream; or record an event after the first launch, and make the "
+            "put both in one stream; or record an event after the first launch, and make the "
             "second stream wait for it before the second launch.");
         breaches.point_at_launch(second, fmt::format("{} may start at once", name(later)));
         breaches.point_at_launch(first, fmt::format("{} may not be complete", name(earlier)));
@@ -135,10 +135,10 @@ class StageOrder : public Check {
         breaches.describe(
             fmt::format("the {} stage waits for the {} stage, which it does not need",
                         name(a_waits ? one : other), name(a_waits ? other : one)),
-            "In this lab stages that do not depend on each other must be free to overlap. A "
+            "in this lab stages that do not depend on each other must be free to overlap. A "
             "stream runs one grid at a time, an event stands for all that its stream holds, and a "
             "tail launch waits for everything.",
-            "Give them different streams, and record each event right after the stage that it "
+            "give them different streams, and record each event right after the stage that it "
             "stands for.");
         breaches.point_at_launch(a_waits ? a : b, "this cannot start");
         breaches.point_at_launch(a_waits ? b : a, "until this is complete");

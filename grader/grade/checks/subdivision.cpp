@@ -148,10 +148,10 @@ class Subdivision : public Check {
                       Breaches& breaches) const {
     breaches.describe(
         fmt::format("{} is computed, though it lies inside a tile with a uniform border", pixel),
-        fmt::format("The tile of {0} x {0} pixels at ({1}, {2}) must be filled without reading {3} "
+        fmt::format("the tile of {0} x {0} pixels at ({1}, {2}) must be filled without reading {3} "
                     "for its inside. Skipping that work is what subdivision is for.",
                     tile.size, tile.x, tile.y, inputs_.name),
-        "Compute a tile's own border first, and if it has one value, only write the rest.");
+        "compute a tile's own border first, and if it has one value, only write the rest.");
     breaches.point_at(read, "computes it here");
   }
 
@@ -160,8 +160,8 @@ class Subdivision : public Check {
     breaches.describe(
         fmt::format("one grid of {} works on tiles of more than one size",
                     evidence.run.grids[read.thread.grid].kernel),
-        "In this lab the pixels that a grid computes must all be needed by tiles of one size.",
-        "Keep within the tile's own border, and leave its quarters to a child grid.");
+        "in this lab the pixels that a grid computes must all be needed by tiles of one size.",
+        "keep within the tile's own border, and leave its quarters to a child grid.");
     breaches.point_at(read, fmt::format("goes on to {} here", pixel));
     breaches.point_at_launch(read.thread.grid, "that grid is launched here");
   }

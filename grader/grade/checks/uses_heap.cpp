@@ -12,8 +12,8 @@ class UsesHeap : public Check {
     if (evidence.run.work.heap_allocations > 0) return {};
     return {{.kind = Kind::kLaunchRule,
              .message = "nothing is allocated on the device heap",
-             .why = "In this lab a parent and its children share memory from the device heap.",
-             .fix = "Allocate it with malloc or new, and free it once the children are complete."}};
+             .why = "in this lab a parent and its children share memory from the device heap.",
+             .fix = "allocate it with malloc or new, and free it once the children are complete."}};
   }
 };
 

@@ -29,9 +29,9 @@ class WrittenInStream : public Check {
       if (in_stream[change.grid()] || !breaches.is_first()) continue;
       breaches.describe(
           fmt::format("{} is written by a grid that is not a {} launch", array_.name, stream_),
-          fmt::format("In this lab only a {} launch, or what it launches, may change {}.", stream_,
+          fmt::format("in this lab only a {} launch, or what it launches, may change {}.", stream_,
                       array_.name),
-          fmt::format("Write it in a kernel whose launch has {} as its fourth value.",
+          fmt::format("write it in a kernel whose launch has {} as its fourth value.",
                       is_tail ? "cudaStreamTailLaunch" : "cudaStreamFireAndForget"));
       breaches.point_at_launch(change.grid(), "this launch goes into another stream");
       breaches.point_at(*change.access, "writes it here");

@@ -40,7 +40,7 @@ const MistakeCase kMistakeCases[] = {
      Kind::kLegacyApi},
     {"BlockingStream", kernel_with("cudaStream_t s; cudaStreamCreate(&s);"), "NonBlocking", 2},
     {"HostFunction", kernel_with("*p = f();", "int f() { return 1; }\n"), "write __device__", 3},
-    {"HostVariable", kernel_with("*p = total++;", "int total;\n"), "Declare it __device__", 3},
+    {"HostVariable", kernel_with("*p = total++;", "int total;\n"), "declare it __device__", 3},
     {"KernelCalled", kernel_with("child(p);", kChild), kNoLaunch, 3},
     {"EmptyKernelCalled", kernel_with("idle();", "__global__ void idle() {}\n"), kNoLaunch, 3},
     {"KernelCalledInBrackets", kernel_with("(child)(p);", kChild), kNoLaunch, 3},

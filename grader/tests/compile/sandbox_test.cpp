@@ -44,7 +44,7 @@ TEST_P(SandboxedBy, HidesASolutionThatIsOtherwiseInReach) {
   EXPECT_FALSE(Compiler({}).compile(request).ptx.empty());
   const Compiled compiled = Compiler({.isolation = Isolation::kSandboxed}).compile(request);
   EXPECT_EQ(compiled.ptx, "");
-  EXPECT_TRUE(contains(all_text(compiled.findings), "Only this one file"));
+  EXPECT_TRUE(contains(all_text(compiled.findings), "only this one file"));
 }
 
 TEST_P(SandboxedBy, LetsNoDirectiveQuoteASecret) {
