@@ -35,6 +35,16 @@ std::optional<std::string> source_line(const SourceLocation& where, const Source
   return line;
 }
 
+/// Where the statements of a function that stands on one line begin and end. The compiler's column
+/// for them means nothing.
+std::optional<std::pair<std::size_t, std::size_t>> one_line_body(std::string_view code) {
+  const std::size_t brace = code.find('{');
+  const bool is_function = std::min(code.find("__global__"), code.find("__device__")) < brace;
+  if (!is_function || brace == std::string_view::npos || !code.ends_with('}')) return std::nullopt;
+  return std::pair(code.find_first_not_of(' ', brace + 1),
+                   code.find_last_not_of(' ', code.size() - 2) + 1);
+}
+
 std::string location_text(const SourceLocation& where) {
   std::string text = printable(where.file);
   if (where.line > 0) text += fmt::format(":{}", where.line);
@@ -77,8 +87,12 @@ class FindingText {
     const std::string lead =
         fmt::format("{}[{}]: ", finding_.severity == Severity::kError ? "error" : "warning",
                     kind_name(finding_.kind));
-    text_ += paint(lead, color_, style_) +
-             paint(printable(finding_.message), Color::kBold, style_) + "\n";
+    std::string message = printable(finding_.message);
+    if (style_.is_narrow()) {
+      message = wrap(lead, message, style_.width).substr(lead.size());
+      message.pop_back();
+    }
+    text_ += paint(lead, color_, style_) + paint(message, Color::kBold, style_) + "\n";
   }
 
   void add_row(std::string_view number, const std::string& content) {
@@ -139,16 +153,23 @@ class FindingText {
   }
 
   /// A compiler's column points at a token. Otherwise the statement from there on is meant.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> underlined(const std::string& line,
+  [[nodiscard]] std::pair<std::size_t, std::size_t> underlined(std::string_view line,
                                                                const SourceLocation& where) const {
-    const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
-    const std::size_t column =
-        where.column > 0 ? std::clamp(std::size_t(where.column - 1), indent, line.size()) : indent;
-    const std::size_t start = excerpt_text(line.substr(0, column)).size();
-    if (finding_.kind == Kind::kCompileError && where.column > 0) return {start, 1};
-    std::string code = line.substr(0, line.find(" //", column));
-    code.erase(code.find_last_not_of(' ') + 1);
-    return {start, std::max(excerpt_text(code).size(), start + 1) - start};
+    const auto column_at = [&](std::size_t at) {
+      return columns_of(excerpt_text(line.substr(0, at)));
+    };
+    std::size_t start = std::min(line.find_first_not_of(" \t"), line.size());
+    if (where.column > 0) start = std::clamp(std::size_t(where.column - 1), start, line.size());
+    if (finding_.kind == Kind::kCompileError && where.column > 0) return {column_at(start), 1};
+    std::string_view code = line.substr(0, line.find(" //", start));
+    code = code.substr(0, code.find_last_not_of(' ') + 1);
+    if (const auto body = one_line_body(code);
+        body && where.column > 0 && finding_.kind != Kind::kCompileWarning) {
+      start = body->first;
+      code = code.substr(0, body->second);
+    }
+    return {column_at(start),
+            std::max(column_at(code.size()), column_at(start) + 1) - column_at(start)};
   }
 
   void add_remark(std::string_view name, const std::string& remark, bool wrapped = true) {

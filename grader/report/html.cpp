@@ -183,7 +183,13 @@ Json program_sources_data(const Run& run, const std::string& file, const SourceL
 }
 
 grade::Status program_status(const Run& run, int exit_status) {
-  if (run.ending == Ending::kUnsupported) return grade::Status::kNotGraded;
+  const auto stops_judging = [](const Finding& finding) {
+    return finding.severity == Severity::kError &&
+           (finding.kind == Kind::kUnsupported || finding.kind == Kind::kGraderFault);
+  };
+  if (run.ending == Ending::kUnsupported || std::ranges::any_of(run.findings, stops_judging)) {
+    return grade::Status::kNotGraded;
+  }
   const bool clean = exit_status == 0 && !has_error(run.findings);
   return clean ? grade::Status::kPassed : grade::Status::kFailed;
 }

@@ -82,11 +82,11 @@ std::string cases_section(const Result& result, const Style& style) {
     if (each.status == Status::kFailed) {
       about = fmt::format("[{}] {}", fmt::join(each.failed_criteria, ", "), about);
     }
-    std::string row = fmt::format(
-        "  {} {:<{}}  {}",
-        paint(fmt::format("{:<7}", status_name(each.status)), status_color(each.status), style),
-        printable(each.name), widest, about);
-    text += row.erase(row.find_last_not_of(' ') + 1) + "\n";
+    const std::string status = fmt::format("  {:<7}", status_name(each.status));
+    const std::string lead = fmt::format("{} {:<{}}  ", status, printable(each.name), widest);
+    std::string row = style.is_narrow() ? wrap(lead, about, style.width) : lead + about;
+    row.erase(row.find_last_not_of(" \n") + 1);
+    text += paint(status, status_color(each.status), style) + row.substr(status.size()) + "\n";
   }
   return text + "\n";
 }

@@ -15,10 +15,15 @@
 namespace cdplab::report {
 
 struct Style {
+  static constexpr std::size_t kFullWidth = 100;
+
   bool color = false;
-  std::size_t width = 100;  ///< Prose is wrapped to this many columns.
+  std::size_t width = kFullWidth;  ///< Prose is wrapped to this many columns.
   /// Where the pages of the finding kinds are. Empty to point to none.
   std::string findings_folder = "docs/findings";
+
+  /// Headings and rows are broken only then, so that a search of a file or pipe finds them whole.
+  [[nodiscard]] bool is_narrow() const { return width < kFullWidth; }
 };
 
 /// Colour only on a terminal, and not if `NO_COLOR` is set or `TERM` is `dumb`.
@@ -30,6 +35,9 @@ enum class Color { kRed, kGreen, kYellow, kBlue, kBold, kDim };
 /// Makes a user's text safe to show on one line: control characters and direction marks become
 /// visible escapes, and bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string printable(std::string_view text);
+
+/// One for each character of printable() text.
+[[nodiscard]] std::size_t columns_of(std::string_view text);
 
 /// Breaks prose at spaces. The first line starts with @p lead, and the rest line up under its end.
 [[nodiscard]] std::string wrap(std::string_view lead, std::string_view text, std::size_t width);

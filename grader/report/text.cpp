@@ -3,29 +3,27 @@
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
+#include <unicode/utf8.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "base/environment.hpp"
-#include "report/json.hpp"
 #include "report/terminal.hpp"
 
 namespace cdplab::report {
 namespace {
 
-/// The code point at the start of valid UTF-8, and its length.
-std::pair<char32_t, std::size_t> first_code_point(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = std::size_t(std::max(std::countl_one(lead), 1));
-  char32_t code = length == 1 ? lead : lead & (0x7fU >> length);
-  for (const unsigned char next : text.substr(1, length - 1)) code = code << 6U | (next & 0x3fU);
+/// The first code point, which is negative if the bytes are not UTF-8, and its length.
+std::pair<UChar32, std::size_t> first_code_point(std::string_view text) {
+  UChar32 code = 0;
+  std::size_t length = 0;
+  U8_NEXT(text, length, text.size(), code);
   return {code, length};
 }
 
-bool steers_a_terminal(char32_t code) {
+bool steers_a_terminal(UChar32 code) {
   const bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
   const bool sets_direction = code == 0x061c || code == 0x200e || code == 0x200f ||
                               (code >= 0x2028 && code <= 0x202e) ||
@@ -54,11 +52,12 @@ std::string paint(std::string_view text, Color color, const Style& style) {
 }
 
 std::string printable(std::string_view text) {
-  const std::string valid = valid_utf8(text);
   std::string shown;
-  for (std::string_view rest = valid; !rest.empty();) {
+  for (std::string_view rest = text; !rest.empty();) {
     const auto [code, length] = first_code_point(rest);
-    if (!steers_a_terminal(code)) {
+    if (code < 0) {
+      shown += "\uFFFD";
+    } else if (!steers_a_terminal(code)) {
       shown += rest.substr(0, length);
     } else if (code == '\n' || code == '\t') {
       shown += code == '\n' ? "\\n" : "\\t";
@@ -72,12 +71,21 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::size_t columns_of(std::string_view text) {
+  return std::size_t(std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); }));
+}
+
 std::string wrap(std::string_view lead, std::string_view text, std::size_t width) {
   constexpr std::size_t kLeastRoom = 20;
   const std::size_t room = std::max(width, lead.size() + kLeastRoom) - lead.size();
   std::string wrapped(lead);
   while (text.size() > room) {
     std::size_t cut = text.rfind(' ', room);
+    // A launch's shape stays in one piece.
+    const std::size_t launch = text.rfind("<<<", cut);
+    if (launch < cut && text.find(">>>", launch) > cut && text.rfind(' ', launch) < cut) {
+      cut = text.rfind(' ', launch);
+    }
     if (cut == std::string_view::npos || cut == 0) cut = text.find(' ', room);
     if (cut == std::string_view::npos) break;
     wrapped.append(text.substr(0, cut)).append("\n").append(lead.size(), ' ');

@@ -1,22 +1,15 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string_view>
 
+#include "grade/check.hpp"
 #include "report/html/data.hpp"
 
 namespace cdplab::report::html {
 namespace {
 
 constexpr std::size_t kLongestOutputLine = 300;
-
-std::string extent_text(const Dim3& shape) {
-  if (shape.z != 1) return fmt::format("({}, {}, {})", shape.x, shape.y, shape.z);
-  if (shape.y != 1) return fmt::format("({}, {})", shape.x, shape.y);
-  return std::to_string(shape.x);
-}
 
 Json extent_data(const Dim3& shape) { return Json::array({shape.x, shape.y, shape.z}); }
 
@@ -64,8 +57,7 @@ void add_output_rows(Json& data, const Run& run, std::size_t most) {
 }  // namespace
 
 std::string launch_text(const Grid& grid) {
-  return fmt::format("{}<<<{}, {}>>>", grid.kernel, extent_text(grid.grid),
-                     extent_text(grid.block));
+  return grid.kernel + grade::describe_shape(grid.grid, grid.block);
 }
 
 std::string_view stream_text(StreamKind kind) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "grade/checks/advice.hpp"
 #include "report/json.hpp"
 
 namespace cdplab::report {
@@ -50,6 +51,24 @@ TEST(Terminal, DrawsAFindingWithItsLinesInOrder) {
 )");
 }
 
+std::string marks_under(const std::string& line, int column, Kind kind = Kind::kRace) {
+  const std::string text =
+      format_finding({.kind = kind, .labels = {{{"a.cu", 1, column}}}}, only_source(line), {});
+  const std::size_t row = text.rfind("| ", text.find('^')) + 2;
+  return text.substr(row, text.find('\n', row) - row);
+}
+
+TEST(Terminal, UnderlinesTheBodyOfAFunctionOnOneLine) {
+  EXPECT_EQ(marks_under("__global__ void k(int* p) { *p = 1; }  // note", 20),
+            "                            ^^^^^^^");
+  EXPECT_EQ(marks_under("  if (p) { *p = 1; }", 3), "  ^^^^^^^^^^^^^^^^^^");
+}
+
+TEST(Terminal, CountsALetterWithAnAccentAsOneColumn) {
+  EXPECT_EQ(marks_under("f(\"é\");", 0), "^^^^^^^");
+  EXPECT_EQ(marks_under("f(\"é\") x", 9, Kind::kCompileError), "       ^");
+}
+
 TEST(Terminal, NamesAPlaceWhoseSourceIsNotAtHand) {
   EXPECT_THAT(format_finding(sample_race(), nullptr, {}), HasSubstr("= at: a.cu:1: and here"));
 }
@@ -83,6 +102,12 @@ TEST(Terminal, FoldsLikeGridsAndCutsALargeTree) {
   EXPECT_EQ(format_launch_tree(run, 1), "top<<<1, 1>>>\n... (5 grids in all)\n");
 }
 
+TEST(Terminal, AnAuthorsAdviceOpensInLowerCaseUnlessWithAName) {
+  EXPECT_EQ(grade::as_advice("Launch one child."), "launch one child.");
+  EXPECT_EQ(grade::as_advice("CUDA refuses it."), "CUDA refuses it.");
+  EXPECT_EQ(grade::as_advice(""), "");
+}
+
 TEST(Terminal, WritesScoresWithoutSpareZeros) {
   EXPECT_EQ(format_score(10), "10");
   EXPECT_EQ(format_score(7.5), "7.5");
@@ -100,6 +125,24 @@ grade::Result sample_result() {
           .cases = {{"n1", "one", false, grade::Status::kFailed, {"result"}, {"arrays"}}},
           .debug_output = {"n1", {{"hello", 3}}, 4},
           .provenance = {"source", "lab", "seed", {{"cdplab", "1"}}}};
+}
+
+TEST(Terminal, BreaksHeadingsAndCasesOnlyOnANarrowScreen) {
+  const std::string words = "one two three four five six seven eight nine ten eleven twelve";
+  grade::Result result = sample_result();
+  result.findings = {{.kind = Kind::kRace, .message = words}};
+  result.cases[0].about = words;
+  const std::string narrow = format_result(result, {.width = 60});
+  EXPECT_THAT(narrow, HasSubstr("eight nine\n             ten eleven twelve\n"));
+  EXPECT_THAT(narrow, HasSubstr("  failed  n1  [result] one two three four five six seven\n"
+                                "              eight nine"));
+  result.findings[0].message += " " + words;
+  EXPECT_THAT(format_result(result, {}), HasSubstr(words + " " + words));
+}
+
+TEST(Terminal, DoesNotBreakALaunchsShape) {
+  EXPECT_EQ(wrap("", "it launches kernel<<<1, 128>>>(data)", 26),
+            "it launches\nkernel<<<1, 128>>>(data)\n");
 }
 
 TEST(Json, HasTheReleasedFields) {
