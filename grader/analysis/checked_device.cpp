@@ -12,10 +12,16 @@ namespace cdplab::analysis {
 
 struct CheckedDevice::Parts {
   Parts(const sim::Program& program, const sim::Schedule& schedule, const WorkLimits& work_limits,
-        Standard standard)
+        Standard standard, sim::Observer* own_check)
       : tracker(standard == Standard::kLab ? Turns::kTrusted : Turns::kDoubted),
         log(recorder, standard),
-        device(program, schedule, work_limits, {&tracker, &recorder, &races, &log}) {}
+        device(program, schedule, work_limits, observers_with(own_check)) {}
+
+  std::vector<sim::Observer*> observers_with(sim::Observer* own_check) {
+    std::vector<sim::Observer*> observers = {&tracker, &recorder, &races, &log, own_check};
+    std::erase(observers, nullptr);
+    return observers;
+  }
 
   Run run;
   OrderTracker tracker;
@@ -26,8 +32,9 @@ struct CheckedDevice::Parts {
 };
 
 CheckedDevice::CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
-                             const WorkLimits& work_limits, Standard standard)
-    : parts_(std::make_unique<Parts>(program, schedule, work_limits, standard)) {}
+                             const WorkLimits& work_limits, Standard standard,
+                             sim::Observer* own_check)
+    : parts_(std::make_unique<Parts>(program, schedule, work_limits, standard, own_check)) {}
 
 CheckedDevice::~CheckedDevice() = default;
 

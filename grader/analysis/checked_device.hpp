@@ -16,8 +16,10 @@ enum class Standard { kLab, kWholeProgram };
 class CheckedDevice {
  public:
   /// @param program Must outlive the device.
+  /// @param own_check One more observer, or null. It too must outlive the device.
   CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
-                const WorkLimits& work_limits, Standard standard);
+                const WorkLimits& work_limits, Standard standard,
+                sim::Observer* own_check = nullptr);
   ~CheckedDevice();
   CheckedDevice(const CheckedDevice&) = delete;
   CheckedDevice& operator=(const CheckedDevice&) = delete;

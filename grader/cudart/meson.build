@@ -63,6 +63,7 @@ if cuda_headers != ''
       'runtime/host_code.cpp',
       'runtime/host_findings.cpp',
       'runtime/kernels.cpp',
+      'runtime/mapped_memory.cpp',
       'runtime/queue.cpp',
       'runtime/session.cpp',
       'runtime/transfers.cpp',

@@ -26,7 +26,7 @@ struct UserFile {
   std::string text;
 };
 
-/// Host instructions that come from one line of a UserFile.
+/// Host instructions that come from one line of a UserFile, at their addresses before loading.
 struct CodeRange {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;

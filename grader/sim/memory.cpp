@@ -1,5 +1,7 @@
 #include "sim/memory.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <new>
@@ -21,6 +23,16 @@ bool Region::reserve(bool initialized) {
   data_storage_.reset(data = zeroed(size));
   if (!initialized) written_storage_.reset(written = zeroed(size));
   return data != nullptr && (initialized || written != nullptr);
+}
+
+bool Region::reserve_pages() {
+  const auto page = std::size_t(sysconf(_SC_PAGESIZE));
+  if (size > kLargestRegion) return false;
+  data_storage_.reset(zeroed((size / page + 2) * page));
+  data = data_storage_.get();
+  if (data == nullptr) return false;
+  data += (page - reinterpret_cast<Address>(data) % page) % page;
+  return true;
 }
 
 void Region::expect_unset_bits() {
@@ -49,10 +61,11 @@ Region* GlobalMemory::allocate(RegionKind kind, std::size_t size, bool initializ
 }
 
 Region* GlobalMemory::map(void* memory, std::size_t size) {
-  Region* region = allocate(RegionKind::kMapped, memory == nullptr ? size : 0, true);
+  Region* region = allocate(RegionKind::kMapped, 0, true);
   if (region == nullptr) return nullptr;
-  if (memory != nullptr) region->data = static_cast<std::uint8_t*>(memory);
+  region->data = static_cast<std::uint8_t*>(memory);
   region->size = size;
+  if (memory == nullptr && !region->reserve_pages()) return nullptr;
   region->start = reinterpret_cast<Address>(region->data);
   // Whatever was mapped here before is dead, and would hide the new region.
   mapped_.erase(mapped_.lower_bound(region->start), mapped_.lower_bound(region->start + size));

@@ -34,6 +34,8 @@ class Region {
 
   /// Zeroed pages that cost nothing until they are touched. @return False if there is no room.
   bool reserve(bool initialized);
+  /// The same for memory that the host shares. Its pages hold nothing else, so they can be closed.
+  bool reserve_pages();
   /// Starts to track initialisation, unless the host may write here unseen.
   void expect_unset_bits();
   void mark_all_written();

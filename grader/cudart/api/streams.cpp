@@ -22,17 +22,31 @@ cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags
   });
 }
 
-cudaError_t wait_for_stream(const char* name, cudaStream_t handle) {
-  return api(name, [&](Call& call) {
-    Stream& stream = call.stream(handle);
-    if (stream.capture) Call::spoil(*stream.capture, cudaErrorStreamCaptureUnsupported);
-    call.wait(call.mark(stream));
-  });
+Ticket end_of(Call& call, cudaStream_t handle) {
+  Stream& stream = call.stream(handle);
+  if (stream.capture) Call::spoil(*stream.capture, cudaErrorStreamCaptureUnsupported);
+  return call.mark(stream);
 }
 
-void wait_for_event(Call& call, const Event& event) {
+Ticket end_of(Call& call, cudaEvent_t handle) {
+  const Event& event = call.context().events[handle];
   if (const auto capture = event.capture.lock()) Call::spoil(*capture, cudaErrorCapturedEvent);
-  call.wait(event.record);
+  return event.record;
+}
+
+void answer_query(Call& call, Ticket ticket) {
+  call.session().run_ahead(ticket);
+  call.wait(ticket);
+}
+
+void warn_of_early_timing(Call& call) {
+  call.session().findings().add(
+      {.kind = Kind::kInvalidCall,
+       .severity = Severity::kWarning,
+       .message = "cudaEventElapsedTime is called before the host has waited for the event",
+       .labels = {{call.where(), "on a GPU this may give cudaErrorNotReady, and no time"}},
+       .why = "cudaEventRecord() only queues the event, and this call does not wait for it.",
+       .fix = "call cudaEventSynchronize() on the later event first."});
 }
 
 cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
@@ -110,9 +124,13 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID /*attri
   return api(__func__, [&](Call& call) { std::ignore = call.stream(stream); });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api(__func__, [&](Call& call) { call.wait(end_of(call, stream)); });
+}
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return api(__func__, [&](Call& call) { answer_query(call, end_of(call, stream)); });
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, unsigned flags) {
   return api(__func__, [&](Call& call) {
@@ -165,6 +183,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event_handle, cudaStream_t handle) {
     Stream& stream = call.stream(handle);
     event.record = stream.capture ? Ticket() : call.mark(stream);
     event.milliseconds = call.context().milliseconds;
+    event.waits = call.context().waits;
     event.capture = stream.capture;
     event.captured_ends = stream.captured_ends;
   });
@@ -176,11 +195,11 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api(__func__, [&](Call& call) { wait_for_event(call, call.context().events[event]); });
+  return api(__func__, [&](Call& call) { call.wait(end_of(call, event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api(__func__, [&](Call& call) { wait_for_event(call, call.context().events[event]); });
+  return api(__func__, [&](Call& call) { answer_query(call, end_of(call, event)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
@@ -189,8 +208,9 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     for (const Event* event : {&events[start], &events[stop]}) {
       require(event->record.epoch != 0 && (event->flags & cudaEventDisableTiming) == 0,
               cudaErrorInvalidResourceHandle);
-      wait_for_event(call, *event);
     }
+    if (events[stop].waits == call.context().waits) warn_of_early_timing(call);
+    for (cudaEvent_t event : {start, stop}) call.wait(end_of(call, event));
     out(milliseconds) = float(events[stop].milliseconds - events[start].milliseconds);
   });
 }

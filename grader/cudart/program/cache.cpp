@@ -13,7 +13,7 @@ namespace cdplab::cudart {
 namespace {
 
 // Raise it when the compilers' flags, the glue or the manifest change.
-constexpr const char* kBuildFormat = "1";
+constexpr const char* kBuildFormat = "2";
 constexpr std::size_t kMostEntries = 200;
 
 std::vector<std::filesystem::path> files_of_build(const Manifest& manifest,

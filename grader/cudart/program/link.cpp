@@ -35,7 +35,7 @@ bool is_from_cuda(std::string_view symbol) {
 class Glue {
  public:
   void add(const std::string& symbol, std::size_t module) {
-    needs_openmp |= symbol.starts_with("omp_");
+    needs_openmp |= symbol.starts_with("omp_") || symbol.starts_with("GOMP_");
     if (!is_from_cuda(symbol) || !seen_.insert(symbol).second) return;
     if (symbol.starts_with("__cudaRegisterLinkedBinary")) {
       source += fmt::format("void {}(void* announce) {{ cdplab_register_module(announce, {}); }}\n",
@@ -131,8 +131,8 @@ void link_program(const Workshop& workshop, const std::vector<Unit>& units,
   write_file(workshop.folder / "cdplab_glue.c", glue.source);
   workshop.host_tool_output({"-shared", "-fPIC", "-x", "c", "cdplab_glue.c", "-o", kGlueFile});
 
-  // At fixed addresses, the line table holds for every run.
-  std::vector<std::string> arguments = {"-no-pie", "-o", kProgramFile};
+  // At fixed addresses, its variables and its heap would lie so low as to look like null pointers.
+  std::vector<std::string> arguments = {"-pie", "-o", kProgramFile};
   for (const Unit& unit : units) arguments.push_back(unit.object);
   arguments.insert(arguments.end(), {"-Wl,--no-as-needed,--allow-shlib-undefined,-rpath,$ORIGIN",
                                      "-L.", "-l:" + runtime, fmt::format("-l:{}", kGlueFile),

@@ -11,6 +11,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "compile/source.hpp"
+#include "compile/text.hpp"
 
 // nvcc passes its arguments through a shell, so none of the user's text is among them. It compiles
 // a copy that begins with `#line`, and the flags reach the host compiler in a file.
@@ -84,8 +85,16 @@ std::string as_string_literal(std::string_view text) {
 std::string flags_for(const BuildRequest& request, const UserFile& source) {
   // With DWARF 5, addr2line overlooks the `#line`.
   std::vector<std::string> flags = {
-      "-gdwarf-4", "-g1", "-iquote", fs::absolute(source.name).parent_path(),
+      "-gdwarf-4",
+      "-g1",
+      "-fPIE",
+      "-iquote",
+      fs::absolute(source.name).parent_path(),
       fmt::format("-fmacro-prefix-map={}=", (fs::current_path() / "").string())};
+  // Without it the pragmas are ignored, and code that asks for its thread's number goes wrong.
+  if (compile::contains(source.text, "<omp.h>") || compile::contains(source.text, "omp_get_")) {
+    flags.emplace_back("-fopenmp");
+  }
   for (const std::string& folder : request.include_folders) {
     flags.insert(flags.end(), {"-I", fs::absolute(folder)});
   }

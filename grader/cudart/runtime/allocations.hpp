@@ -64,6 +64,8 @@ class Allocations {
   void mark_freed(sim::Address start, const SourceLocation& where);
   /// @pre The device is idle.
   void release_freed();
+  /// Whether release_freed() has anything to do.
+  [[nodiscard]] bool has_freed() const { return !freed_.empty(); }
 
   [[nodiscard]] std::size_t device_bytes() const { return device_bytes_; }
   /// Whether the host can see what a kernel writes without asking the runtime.

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <exception>
 #include <utility>
 
 #include "cudart/call_text.hpp"
+#include "cudart/runtime/mapped_memory.hpp"
 #include "cudart/runtime/watchdog.hpp"
 
 namespace cdplab::cudart {
@@ -96,9 +96,10 @@ Ticket Call::submit(Stream& stream, Operation operation, Ticket after) {
   if (stream.capture) {
     require(!stream.capture->is_invalidated, cudaErrorStreamCaptureInvalidated);
     HostGraph& graph = now.graphs[stream.capture->graph];
-    stream.captured_ends = {graph.add(std::move(operation), stream.captured_ends)};
+    stream.captured_ends = NodeList(1, graph.add(std::move(operation), stream.captured_ends));
     return {};
   }
+  const bool has_mapped = now.memory.has_mapped() || !now.managed_variables.empty();
   Ticket last;
   for (sim::Graph::Node& step : operation.body.nodes) {
     if (&stream == &now.legacy_stream && !now.captures.empty()) {
@@ -108,14 +109,14 @@ Ticket Call::submit(Stream& stream, Operation operation, Ticket after) {
         }
       }
     }
-    watch(step.work);
+    // The free takes effect once the device is idle, and only then can a use be seen.
+    if (is_given_freed_block(now, step.work)) session_->run_device();
+    if (has_mapped) watch_mapped_memory(now, step.work, where());
     now.milliseconds += nominal_milliseconds(step.work);
     last = now.queue.enqueue(stream.lane, std::move(step.work), after, where());
   }
   if (now.queue.is_full()) session_->run_device();
-  if (now.has_host_calls || now.memory.has_mapped() || !session_->registry().managed.empty()) {
-    start_watchdog();
-  }
+  if (now.has_host_calls || has_mapped) start_watchdog();
   return last;
 }
 
@@ -125,37 +126,14 @@ Ticket Call::mark(Stream& stream, Ticket after) {
   return submit(stream, std::move(nothing), after);
 }
 
-void Call::watch(const sim::Work& work) {
-  Context& now = context();
-  if (!now.memory.has_mapped() || std::holds_alternative<sim::Marker>(work)) return;
-  now.early_access.forget_accesses();
-  const auto watchable = [&](sim::Address address) -> const Block* {
-    const Block* block = now.memory.find(address);
-    if (block == nullptr || block->is_freed) return nullptr;
-    return block->sort == Block::Sort::kManaged || block->sort == Block::Sort::kPinned ? block
-                                                                                       : nullptr;
-  };
-  if (const auto* copy = std::get_if<sim::Copy>(&work)) {
-    if (const Block* block = watchable(copy->to)) {
-      now.early_access.watch(*block, copy->to, copy->bytes, where());
-    }
-  } else if (const auto* launch = std::get_if<sim::KernelLaunch>(&work)) {
-    sim::Address word = 0;
-    for (std::size_t at = 0; at + sizeof word <= launch->arguments.size(); at += sizeof word) {
-      std::memcpy(&word, &launch->arguments[at], sizeof word);
-      if (const Block* block = watchable(word)) {
-        now.early_access.watch(*block, block->start, block->size, where());
-      }
-    }
-  }
-}
-
 void Call::wait(Ticket ticket) const {
+  ++context().waits;
   session_->run_device(ticket);
   session_->flush_output();
 }
 
 void Call::wait_all() const {
+  ++context().waits;
   session_->run_device();
   session_->flush_output();
 }

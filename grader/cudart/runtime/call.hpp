@@ -42,8 +42,6 @@ class Call {
   [[noreturn]] static void spoil(Capture& capture, cudaError_t code);
 
  private:
-  void watch(const sim::Work& work);
-
   Session* session_ = &Session::get();
   const char* name_;
   std::optional<SourceLocation> where_;

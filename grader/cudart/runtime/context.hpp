@@ -10,6 +10,7 @@
 #include <memory>
 #include <set>
 #include <thread>
+#include <vector>
 
 #include "analysis/checked_device.hpp"
 #include "cudart/protocol.hpp"
@@ -42,6 +43,7 @@ struct Event {
   unsigned flags = 0;
   Ticket record;
   double milliseconds = 0;
+  std::uint64_t waits = 0;         ///< Context::waits when it was recorded.
   std::weak_ptr<Capture> capture;  ///< If the last record was captured.
   NodeList captured_ends;
 };
@@ -49,13 +51,14 @@ struct Event {
 struct Context {
   Context(const sim::Program& program, const Settings& settings)
       : checked(program, sim::schedule_named(settings.schedule), work_limits(settings.work_scale),
-                analysis::Standard::kWholeProgram) {}
+                analysis::Standard::kWholeProgram, &early_access) {}
 
+  EarlyAccess early_access;
   analysis::CheckedDevice checked;
   sim::Device& device = checked.device();
   Queue queue{device};
   Allocations memory{device};
-  EarlyAccess early_access;
+  std::list<Block> managed_variables;
   std::list<Bytes> staged;  ///< Copies of pageable memory, kept until the device is idle.
 
   Stream legacy_stream{.lane = queue.legacy()};
@@ -77,6 +80,7 @@ struct Context {
   cudaFuncCache cache_config = cudaFuncCachePreferNone;
   unsigned device_flags = 0;
   bool has_host_calls = false;
+  std::uint64_t waits = 0;  ///< How often the host has waited for work.
   double milliseconds = 0;  ///< What events read. It counts what is queued, not how long it takes.
 };
 

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "cudart/runtime/mapped_memory.hpp"
 #include "cudart/runtime/session.hpp"
 #include "sim/address.hpp"
 
@@ -95,11 +96,7 @@ bool handle_bad_access(const siginfo_t& signal, const ucontext_t& state) {
     const SourceLocation where = is_users ? session.code().current_line() : SourceLocation();
     if (context->early_access.on_trap(address, where)) return true;
     // Another thread may have opened the pages while this one waited for the lock.
-    const Block* block = context->memory.find(address);
-    if (block != nullptr && !block->is_freed && signal.si_code == SEGV_ACCERR &&
-        (block->sort == Block::Sort::kManaged || block->sort == Block::Sort::kPinned)) {
-      return true;
-    }
+    if (signal.si_code == SEGV_ACCERR && mapped_block(*context, address) != nullptr) return true;
   }
   if (stage == Stage::kSimulator) return false;
   this_host_thread().stage = stage;

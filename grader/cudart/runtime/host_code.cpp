@@ -1,6 +1,7 @@
 #include "cudart/runtime/host_code.hpp"
 
 #include <execinfo.h>
+#include <link.h>
 
 #include <algorithm>
 #include <array>
@@ -12,8 +13,8 @@ SourceLocation HostCode::current_line() const {
   std::array<void*, 64> frames{};
   const auto depth = std::size_t(backtrace(frames.data(), int(frames.size())));
   for (const void* frame : std::span(frames).first(depth)) {
-    // A frame holds the address after its call.
-    const auto address = reinterpret_cast<std::uint64_t>(frame) - 1;
+    // A frame holds the address after its call. The loader's first entry is the program.
+    const auto address = reinterpret_cast<std::uint64_t>(frame) - 1 - _r_debug.r_map->l_addr;
     const auto range = std::ranges::upper_bound(manifest_->code, address, {}, &CodeRange::end);
     if (range != manifest_->code.end() && range->begin <= address) {
       return {.file = manifest_->files[range->file].name, .line = range->line};

@@ -10,8 +10,6 @@
 namespace cdplab::cudart {
 namespace {
 
-constexpr int kMostThreads = 1024;
-
 Dim3 shape_from(const dim3& shape) { return {shape.x, shape.y, shape.z}; }
 
 std::string shape_text(const Dim3& shape) {
@@ -81,7 +79,8 @@ int dynamic_shared_limit(Call& call, const sim::KernelInfo& kernel) {
 }
 
 int thread_limit(const sim::KernelInfo& kernel) {
-  return kernel.max_threads == 0 ? kMostThreads : std::min(int(kernel.max_threads), kMostThreads);
+  if (kernel.max_threads == 0) return h100::kMaxThreadsPerBlock;
+  return std::min(int(kernel.max_threads), h100::kMaxThreadsPerBlock);
 }
 
 int resident_blocks(Call& call, const sim::KernelInfo& kernel, int threads,

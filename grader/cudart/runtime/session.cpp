@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -12,8 +13,10 @@
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
+#include "cudart/runtime/mapped_memory.hpp"
 #include "ptx/parser.hpp"
 #include "report/html.hpp"
+#include "sim/machine.hpp"
 
 namespace cdplab::cudart {
 namespace {
@@ -30,6 +33,26 @@ std::filesystem::path run_folder() {
 bool would_hang(const sim::Device& device) {
   return device.ending() == Ending::kStopped &&
          (device.error() == cudaSuccess || device.error() == cudaErrorLaunchTimeout);
+}
+
+bool has_signs_of_polling(const HostCode& code) {
+  const std::array signs = {"volatile", "::atomic", "atomic>", "__atomic_", "_system("};
+  return std::ranges::any_of(signs, [&](const char* sign) { return code.mentions(sign); });
+}
+
+// True if there was a deadlock.
+bool excuse_deadlock(std::vector<Finding>& findings) {
+  const auto deadlock = std::ranges::find(findings, Kind::kDeadlock, &Finding::kind);
+  if (deadlock == findings.end()) return false;
+  deadlock->kind = Kind::kUnsupported;
+  deadlock->message = "a kernel waits, perhaps for something that the host has yet to do";
+  deadlock->why =
+      "the simulator runs the host and the GPU in turns, never side by side. This wait may end "
+      "on a GPU, if it is the host that ends it.";
+  deadlock->fix =
+      "if the kernel waits for the host, run this program on a GPU. If not, wait with "
+      "cudaDeviceSynchronize() instead of polling, to have the wait judged.";
+  return true;
 }
 
 }  // namespace
@@ -60,7 +83,7 @@ Session::Session()
     : folder_(run_folder()),
       settings_(load_settings(folder_)),
       manifest_(load_manifest(settings_.program_folder)),
-      may_poll_(code_.mentions("volatile") || code_.mentions("::atomic")) {}
+      may_poll_(has_signs_of_polling(code_)) {}
 
 const sim::Program& Session::program() {
   if (program_) return *program_;
@@ -85,8 +108,16 @@ Context& Session::context() {
 
 void Session::bind_managed_variables() {
   for (const ManagedVariable& variable : registry_.managed) {
-    const auto extent = context().device.variable(variable.name.symbol, variable.name.module);
-    if (extent) *variable.host_pointer = pointer_to(extent->start);
+    Context& now = context();
+    const auto extent = now.device.variable(variable.name.symbol, variable.name.module);
+    if (!extent) continue;
+    *variable.host_pointer = pointer_to(extent->start);
+    if (mapped_block(now, extent->start) != nullptr) continue;
+    now.managed_variables.push_back(
+        {.sort = Block::Sort::kManaged,
+         .start = extent->start,
+         .size = extent->size,
+         .name = now.device.machine().memory.find(extent->start)->name});
   }
 }
 
@@ -96,7 +127,7 @@ void Session::run_watched(const std::function<void()>& run) {
     const InStage simulating(HostThread::Stage::kSimulator);
     run();
   }
-  for (Finding& finding : context_->early_access.after_running(may_poll_)) {
+  for (Finding& finding : context_->early_access.after_running(may_wait_unseen())) {
     findings_.add(std::move(finding));
   }
 }
@@ -110,6 +141,12 @@ void Session::run_device(std::optional<Ticket> until) {
     now.staged.clear();
     now.memory.release_freed();
   }
+}
+
+void Session::run_ahead(std::optional<Ticket> until) {
+  is_running_ahead_ = true;
+  run_device(until);
+  is_running_ahead_ = false;
 }
 
 void Session::flush_output() {
@@ -148,6 +185,7 @@ void Session::finish(Outcome::End end, int program_status) {
   std::signal(SIGPIPE, SIG_IGN);
   // From within the simulator, it cannot be entered again.
   if (context_ && this_host_thread().stage == HostThread::Stage::kRuntime) close_context();
+  if (is_running_ahead_ && excuse_deadlock(run_.findings)) run_.ending = Ending::kUnsupported;
   if (run_.ending == Ending::kUnsupported) end = Outcome::End::kCannotJudge;
 
   // A mistake on the host is often the cause of one on the device, and so comes first.

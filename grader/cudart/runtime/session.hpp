@@ -72,6 +72,8 @@ class Session {
 
   /// Runs the device, for one task or for all. Ends the process if a GPU would hang.
   void run_device(std::optional<Ticket> until = std::nullopt);
+  /// The same for a host that would go on meanwhile, and so might yet end a kernel's wait.
+  void run_ahead(std::optional<Ticket> until = std::nullopt);
   /// Writes what kernels have printed to the program's standard output.
   void flush_output();
   void bind_managed_variables();
@@ -84,6 +86,11 @@ class Session {
 
   /// The program may be watching memory on purpose while a kernel writes it.
   [[nodiscard]] bool may_poll() const { return may_poll_; }
+
+  /// Whether the host may be waiting for work without a call.
+  [[nodiscard]] bool may_wait_unseen() const {
+    return may_poll_ || (context_ && context_->has_host_calls);
+  }
 
   std::mutex lock;
   std::uint64_t calls = 0;
@@ -103,6 +110,7 @@ class Session {
   std::unique_ptr<Context> context_;
   Run run_;  ///< The last that had a grid, with the findings of all.
   bool may_poll_;
+  bool is_running_ahead_ = false;
   bool is_finished_ = false;
 };
 

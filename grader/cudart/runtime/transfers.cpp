@@ -27,6 +27,12 @@ Place place_of(Call& call, sim::Address address) {
   return extent && address - extent->start < extent->size ? Place::kMapped : Place::kPageable;
 }
 
+bool is_on_host(Call& call, sim::Address address) {
+  const Block* block = call.context().memory.find(address);
+  if (block == nullptr) return place_of(call, address) == Place::kPageable;
+  return block->sort == Block::Sort::kPinned || block->sort == Block::Sort::kRegistered;
+}
+
 bool is_host_memory(sim::Address start, std::size_t bytes) {
   const sim::Address first = start / page_bytes() * page_bytes();
   return bytes <= ~start && msync(pointer_to(first), start - first + bytes, MS_ASYNC) == 0;
@@ -254,9 +260,11 @@ void submit_copy(Call& call, const cudaMemcpy3DParms& copy, std::optional<cudaSt
   const Place to = place_of(call, address_of(copy.dstPtr.ptr));
   const Place from = place_of(call, address_of(copy.srcPtr.ptr));
   // Even the blocking form does not wait between device blocks, and the other does wait for
-  // pageable memory to be written.
-  const bool waits =
-      stream ? to == Place::kPageable : to != Place::kDevice || from != Place::kDevice;
+  // pageable memory to be written, and for a copy within the host.
+  const bool is_within_host = is_on_host(call, address_of(copy.dstPtr.ptr)) &&
+                              is_on_host(call, address_of(copy.srcPtr.ptr));
+  const bool waits = stream ? to == Place::kPageable || is_within_host
+                            : to != Place::kDevice || from != Place::kDevice;
   if (!queue.capture && !waits && from == Place::kPageable) {
     for (auto& step : operation.body.nodes) stage(call.context(), std::get<sim::Copy>(step.work));
   }

@@ -5,7 +5,7 @@
 namespace cdplab::cudart {
 
 /// A host may poll mapped memory, or sleep until a callback wakes it. From now on, queued work is
-/// run whenever the program has made no call for a second or two. Later calls do nothing.
+/// run whenever the program has made no call for a while. Later calls do nothing.
 void start_watchdog();
 
 }  // namespace cdplab::cudart

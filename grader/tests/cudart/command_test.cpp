@@ -114,6 +114,17 @@ TEST_F(RunCommand, RunsOlderCallsAndNewerLanguage) {
   EXPECT_FALSE(has_error(ran.findings)) << ran.err;
 }
 
+TEST_F(RunCommand, GivesAnOpenMpProgramItsThreads) {
+  write("a.cpp", R"(#include <omp.h>
+    int main() {
+      int threads = 0;
+      #pragma omp parallel num_threads(4) reduction(+ : threads)
+      threads += omp_get_thread_num() >= 0;
+      return threads;
+    })");
+  EXPECT_EQ(run({"a.cpp"}).status, 4);
+}
+
 TEST_F(RunCommand, ShowsACompileErrorInItsOwnFile) {
   write("broken.h", "\nint f() { return missing; }\n");
   write("a.cpp", "#include \"broken.h\"\nint main() {}\n");
@@ -144,7 +155,8 @@ TEST_F(RunCommand, CannotJudgeALibraryCallButRunsUpToIt) {
   write("a.cpp",
         "#include <cstdio>\nextern \"C\" int cublasCreate_v2(void *);\n"
         "int main() {\n  puts(\"before\");\n  cublasCreate_v2(nullptr);\n}\n");
-  const Ran ran = run({"a.cpp"});
+  const Ran ran = run({"a.cpp", "--html", "page.html"});
+  EXPECT_THAT(read("page.html"), HasSubstr(R"("status":"not-graded")"));
   EXPECT_EQ(ran.out, "before\n");
   ASSERT_EQ(ran.found(Kind::kUnsupported, "a.cpp", 5).size(), 1) << ran.err;
   EXPECT_THAT(ran.findings[0].message, testing::EndsWith("cublasCreate"));

@@ -123,6 +123,13 @@ TEST(Idioms, AFenceOnlyOnTheWritersSideIsNamed) {
   EXPECT_EQ(ran.status, 1);
 }
 
+TEST(Idioms, AKernelThatMayBeWaitingForTheHostIsNotJudged) {
+  const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", "host_answers_between_queries"});
+  EXPECT_THAT(ran.found(Kind::kDeadlock), testing::IsEmpty());
+  EXPECT_EQ(ran.found(Kind::kUnsupported).size(), 1) << ran.err;
+  EXPECT_EQ(ran.status, 3);
+}
+
 Ran host_scenario(const std::string& name) {
   return cdplab_run({"mistakes/host.cu", "--", name, "wrong"});
 }
@@ -136,6 +143,12 @@ TEST(HostMistakes, ADevicePointerOnTheHostIsExplained) {
   const Ran ran = host_scenario("host_follows_device_pointer");
   EXPECT_THAT(ran.err, HasSubstr("which is device memory"));
   EXPECT_EQ(ran.status, 128 + SIGSEGV);
+}
+
+TEST(HostMistakes, AHostPointerInAKernelIsExplained) {
+  for (const char* name : {"kernel_given_host_heap", "kernel_given_host_variable"}) {
+    EXPECT_THAT(host_scenario(name).err, HasSubstr("a pointer to the host's memory")) << name;
+  }
 }
 
 TEST(HostMistakes, AnUnsupportedCallIsNamedAndNotJudged) {

@@ -16,7 +16,7 @@ __global__ void bump(int *values) {
 }
 
 __global__ void stale(int *values) {
-  *values = 1;  // FAULT kernel_after_free: use-after-free error
+  *values = 1;  // FAULT kernel_after_free kernel_after_free_async: use-after-free error
 }
 
 __global__ void collide(int *value, bool wrong) {
@@ -151,6 +151,116 @@ SCENARIO(pinned_before_wait) {
   cudaMemcpyAsync(result, d_value, 4, cudaMemcpyDeviceToHost);
   if (!wrong) cudaStreamSynchronize(0);
   printf("%d\n", *result);  // FAULT pinned_before_wait: race error
+}
+
+SCENARIO(managed_variable_before_wait) {
+  add_to_total<<<1, 1>>>();
+  if (!wrong) cudaDeviceSynchronize();
+  printf("%d\n", managed_total);  // FAULT managed_variable_before_wait: race error
+}
+
+struct Job {
+  bool is_wanted, is_done;
+  int step, *values;
+};
+
+__global__ void do_job(Job *job) {
+  job->values[0] += job->step;
+  job->is_done = true;
+}
+
+Job *new_job() {
+  Job *job;
+  cudaMallocManaged(&job, sizeof *job);
+  *job = {true, false, 1};
+  cudaMallocManaged(&job->values, 4);
+  job->values[0] = 0;
+  return job;
+}
+
+SCENARIO(behind_a_pointer_before_wait) {
+  Job *job = new_job();
+  int *values = job->values;
+  do_job<<<1, 1>>>(job);
+  if (!wrong) cudaDeviceSynchronize();
+  printf("%d\n", values[0]);  // FAULT behind_a_pointer_before_wait: race error
+}
+
+SCENARIO(neighbouring_byte) {
+  Job *job = new_job();
+  do_job<<<1, 1>>>(job);
+  printf("%d\n", wrong ? job->is_done : job->is_wanted);  // FAULT neighbouring_byte: race error
+}
+
+SCENARIO(more_work_after_the_access) {
+  Job *job = new_job(), *other = new_job();
+  do_job<<<1, 1>>>(wrong ? job : other);
+  printf("%d\n", job->is_done);  // FAULT more_work_after_the_access: race error
+  do_job<<<1, 1>>>(job);
+}
+
+SCENARIO(input_changed_before_wait) {
+  Job *job = new_job();
+  do_job<<<1, 1>>>(job);
+  if (!wrong) cudaDeviceSynchronize();
+  job->step = 2;  // FAULT input_changed_before_wait: race error
+  do_job<<<1, 1>>>(job);
+}
+
+SCENARIO(slow_host_before_wait) {
+  Job *job = new_job();
+  do_job<<<1, 1>>>(job);
+  wrong ? (void)sleep(3) : (void)cudaDeviceSynchronize();
+  printf("%d\n", job->is_done);  // FAULT slow_host_before_wait: race error
+}
+
+SCENARIO(staging_buffer_reused) {
+  int *staged, *d_values = zeros(2);
+  cudaMallocHost(&staged, 8);
+  for (int i = 0; i < 2; i++) {
+    int *slot = staged + (wrong ? 0 : i);
+    *slot = i + 1;
+    cudaMemcpyAsync(d_values + i, slot, 4, cudaMemcpyHostToDevice);  // FAULT staging_buffer_reused: race error
+  }
+}
+
+SCENARIO(copy_within_the_host) {
+  int *from, *to, *d_from = zeros(1);
+  cudaMallocHost(&from, 4);
+  cudaMallocHost(&to, 4);
+  *to = 1;
+  *from = 2;
+  cudaMemcpyAsync(to, wrong ? d_from : from, 4, cudaMemcpyDefault);
+  printf("%d\n", *to);  // FAULT copy_within_the_host: race error
+}
+
+SCENARIO(kernel_after_free_async) {
+  int *d_value;
+  cudaMallocAsync(&d_value, 4, 0);
+  if (wrong) cudaFreeAsync(d_value, 0);
+  stale<<<1, 1>>>(d_value);
+  if (!wrong) cudaFreeAsync(d_value, 0);
+}
+
+SCENARIO(timed_before_wait) {
+  cudaEvent_t start, stop;
+  cudaEventCreate(&start);
+  cudaEventCreate(&stop);
+  cudaEventRecord(start);
+  bump<<<1, 1>>>(zeros(1));
+  cudaEventRecord(stop);
+  if (!wrong) cudaDeviceSynchronize();
+  float milliseconds;
+  cudaEventElapsedTime(&milliseconds, start, stop);  // FAULT timed_before_wait: invalid-call warning
+}
+
+SCENARIO(kernel_given_host_heap) {
+  stale<<<1, 1>>>(wrong ? new int : zeros(1));
+}
+
+SCENARIO(kernel_given_host_variable) {
+  static int value;
+  stale<<<1, 1>>>(wrong ? &value : zeros(1));
 }
 
 SCENARIO(call_in_callback) {

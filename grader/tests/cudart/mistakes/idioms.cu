@@ -166,6 +166,17 @@ SCENARIO(host_polls) {
   while (*(volatile int *)flag == 0) continue;
 }
 
+__global__ void wait_for_host(volatile int *flag) {
+  while (*flag == 0) continue;
+}
+SCENARIO(host_answers_between_queries) {
+  int *flag;
+  cudaHostAlloc(&flag, sizeof(int), cudaHostAllocMapped);
+  *flag = 0;
+  wait_for_host<<<1, 1>>>(flag);
+  while (cudaStreamQuery(0) == cudaErrorNotReady) *flag = 1;
+}
+
 __global__ void idle() {}
 SCENARIO(many_launches) {
   for (int i = 0; i < 110000; i++) idle<<<1, 1>>>();
