@@ -96,7 +96,10 @@ class Converter:
         path = self._resolve(page, name)
         if any(path.is_relative_to(folder) for folder in PRIVATE):
             raise PageError(f"{page.path}: {name} must not be shown to students")
-        caption = self._link(page, raw(escape(path.as_posix())), name)
+        # A listing is checked against the pristine copy, but the student edits the other file.
+        if path.suffix == ".skeleton":
+            name = name.removesuffix(".skeleton") + ".cu"
+        caption = self._link(page, raw(escape(self._resolve(page, name).as_posix())), name)
         opening, closing = raw('<span class="listing">'), raw("</span>")
         return textwrap.indent(f"\n{opening}{caption}{closing}\n", fence["indent"]) + block
 

@@ -185,6 +185,16 @@ class Conversion(unittest.TestCase):
             with self.subTest(text), self.assertRaisesRegex(PageError, "^docs/index.md: "):
                 site_of({"docs/index.md": text})
 
+    def test_a_skeletons_listing_names_the_file_to_edit(self) -> None:
+        site = site_of(
+            {
+                "docs/index.md": "# Start\n\n```cuda file=../labs/a.skeleton\nTODO\n```\n",
+                "labs/a.cu": "solved",
+                "labs/a.skeleton": "TODO",
+            }
+        )
+        self.assertIn("labs-a-cu.html", site.documents["index.html"].links)
+
     def test_a_link_to_a_solution_or_a_solved_lab_does_not_publish_it(self) -> None:
         site = site_of(
             {
