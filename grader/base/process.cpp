@@ -21,7 +21,11 @@ struct Pipe {
   Descriptor writer;
 };
 
-Pipe open_pipe() {
+Pipe open_pipe(bool as_sockets) {
+  if (as_sockets) {
+    auto [reader, writer] = socket_pair();
+    return {std::move(reader), std::move(writer)};
+  }
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw CannotJudge("cannot open a pipe: " + std::generic_category().message(errno));
@@ -69,7 +73,7 @@ std::array<std::string, 3> drain(const std::array<Pipe, 3>& pipes, std::size_t l
 
 Finished run_program(const Command& command) {
   enum { kOut, kErr, kFailure };
-  std::array pipes{open_pipe(), open_pipe(), open_pipe()};
+  std::array pipes{open_pipe(command.sealed), open_pipe(command.sealed), open_pipe(false)};
   const auto start = [&] {
     try {
       if (command.capture) {

@@ -24,6 +24,8 @@ struct Command {
   ProcessLimits limits;
   Timeout timeout{};
   std::function<void()> prepare;  ///< Runs in the child, just before the program. It may throw.
+  /// Its output goes to sockets, which it cannot open again by a name such as `/dev/stderr`.
+  bool sealed = false;
 };
 
 struct Finished {

@@ -150,6 +150,8 @@ Build Nvcc::run_linker(const Build& build) const {
 Finished Nvcc::run_tool(Command command, const ProcessLimits& limits) const {
   command.limits = limits;
   command.output_bytes = kMebibyte;
+  // Landlock cannot hide a pipe, and a source that included one would wait on it for ever.
+  command.sealed = true;
   return run_program(sandbox_.confine(std::move(command)));
 }
 

@@ -64,6 +64,12 @@ TEST_P(SandboxedBy, LetsNoDirectiveQuoteASecret) {
   }
 }
 
+TEST_P(SandboxedBy, RefusesASourceThatIncludesTheCompilersOwnOutput) {
+  const Compiled compiled = Compiler({.isolation = Isolation::kSandboxed})
+                                .compile(request_for("#include \"/proc/self/fd/2\"\n"));
+  EXPECT_TRUE(contains(all_text(compiled.findings), "/proc/self/fd/2"));
+}
+
 TEST_P(SandboxedBy, LetsAToolReadTheLibrariesOfModulesOnly) {
   if (method_ == SandboxMethod::kUser) GTEST_SKIP() << "it can read all that is public";
   const TemporaryFolder modules;
