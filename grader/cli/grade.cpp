@@ -160,7 +160,8 @@ int run_grade(const Arguments& arguments) {
   const cohort::Cohort cohort(course, class_request(arguments));
   const auto card = card_for_workers(arguments);
   cohort::prepare_out_folder(cohort.request.out);
-  const std::vector secrets = {cohort.request.submissions, cohort.request.out / "sources"};
+  const std::vector secrets = {cohort.request.submissions, cohort.request.roster,
+                               cohort.request.out / "sources"};
   return finish_class(cohort, {.compile = sandboxed_options(arguments, course, secrets),
                                .jobs = jobs,
                                .card = card,

@@ -1,6 +1,7 @@
 #include "cohort/grading.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/child.hpp"
@@ -52,6 +53,17 @@ grade::Result without_verdict(const Task& task, const std::string& cause) {
   return result;
 }
 
+// A release may revise the labs that come with it, so a lab's hash alone would ask too much.
+bool is_marked_as_wanted(const grade::Result& result, const course::Lab& lab) {
+  const grade::Result wanted = grade::blank_result(lab, grade::Status::kNotGraded);
+  const auto same_share = [](const auto& left, const auto& right) {
+    return left.name == right.name && std::abs(left.max_score - right.max_score) < 0.01;
+  };
+  return result.lab == lab.name && result.max_score == lab.points &&
+         result.provenance.seed_hash == lab.seed_hash &&
+         std::ranges::equal(result.criteria, wanted.criteria, same_share);
+}
+
 class Session {
  public:
   Session(const Machinery& machinery, Store& store) : machinery_(machinery), store_(store) {}
@@ -62,6 +74,7 @@ class Session {
     for (const Task& task : tasks) {
       std::optional<grade::Result> stored = store_.load(task.key);
       if (stored && stored->provenance.source_hash != sha256(*task.source)) stored.reset();
+      found_any_ = found_any_ || stored;
       if (stored && stored->status != grade::Status::kNotGraded) {
         ++graded_.reused;
       } else {
@@ -71,6 +84,32 @@ class Session {
           task, "no shard has graded this answer with this lab, seed and version of cdplab"));
     }
     return left;
+  }
+
+  // For shards that ran before an upgrade. They never fill a gap in this release's results, which
+  // would hide a failed shard and mark one class by two rules.
+  void reuse_other_release(const std::vector<Task>& tasks) {
+    if (found_any_) return;
+    std::multimap<std::string, const Task*> by_source;
+    for (const Task& task : tasks) by_source.emplace(sha256(*task.source), &task);
+    std::set<std::string> of_this_very_lab;
+    for (const auto& [key, result] : store_.of_other_releases()) {
+      if (result.status == grade::Status::kNotGraded) continue;
+      const auto [first, last] = by_source.equal_range(result.provenance.source_hash);
+      for (auto match = first; match != last; ++match) {
+        const Task& task = *match->second;
+        if (result.provenance.lab_hash == task.lab->hash) {
+          of_this_very_lab.insert(task.key);
+        } else if (of_this_very_lab.contains(task.key) || !is_marked_as_wanted(result, *task.lab)) {
+          continue;
+        }
+        graded_.earlier_keys[task.key] = key;
+      }
+    }
+    for (const auto& [key, earlier_key] : graded_.earlier_keys) {
+      graded_.results[key] = store_.load(earlier_key).value();
+    }
+    graded_.reused = graded_.earlier_keys.size();
   }
 
   void simulate(const std::vector<Task>& tasks) {
@@ -156,6 +195,7 @@ class Session {
   const Machinery& machinery_;
   Store& store_;
   Graded graded_;
+  bool found_any_ = false;
   std::optional<grade::Grader> grader_;  // Only ever set in a worker.
 };
 
@@ -169,8 +209,12 @@ Graded grade_cohort(const Cohort& cohort, const Machinery& machinery, Store& sto
   const std::vector<Task> tasks = tasks_of(cohort);
   Session session(machinery, store);
   const std::vector<Task> left = session.reuse(tasks);
-  if (machinery.jobs > 0) session.simulate(left);
-  if (machinery.jobs > 0 && machinery.card) {
+  if (machinery.jobs == 0) {
+    session.reuse_other_release(left);
+    return session.take();
+  }
+  session.simulate(left);
+  if (machinery.card) {
     // A card in exclusive mode takes one context only, so what is left gets a turn alone.
     if (machinery.jobs > 1) session.confirm(tasks, std::min(machinery.jobs, kMostCardWorkers));
     session.confirm(tasks, 1);

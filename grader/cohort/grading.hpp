@@ -4,7 +4,6 @@
 
 #include <functional>
 #include <map>
-
 #include <string>
 
 #include "cohort/cohort.hpp"
@@ -16,7 +15,8 @@ namespace cdplab::cohort {
 
 struct Machinery {
   compile::Options compile;
-  unsigned jobs = 1;  ///< With 0, only what is stored is used.
+  /// With 0, only what is stored is used: by another release, if this one has stored nothing.
+  unsigned jobs = 1;
   /// Only called in a worker, where it opens the card once. It may give null. Empty for no GPU.
   std::function<gpu::Card*()> card;
   std::function<void(std::string_view stage, std::size_t done, std::size_t total)> progress;
@@ -25,6 +25,8 @@ struct Machinery {
 struct Graded {
   std::map<std::string, grade::Result> results;  ///< By result_key().
   std::size_t reused = 0;
+  /// For a result of another release, from its result_key() to its key in the Store.
+  std::map<std::string, std::string> earlier_keys;
 };
 
 /// Drops the stored results of this class's answers.

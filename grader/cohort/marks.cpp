@@ -16,8 +16,9 @@ Standing standing_in(const course::Lab& lab, const Record& record, const Cohort&
   const lms::Student& student = *record.student;
   Standing standing{.lab = &lab, .answer = cohort.answer_of(student, lab)};
   if (standing.answer != nullptr) {
-    standing.key = result_key(lab, standing.answer->text);
-    standing.result = &graded.results.at(standing.key);
+    const std::string key = result_key(lab, standing.answer->text);
+    standing.key = graded.earlier_keys.contains(key) ? graded.earlier_keys.at(key) : key;
+    standing.result = &graded.results.at(key);
     if (standing.status() != grade::Status::kNotGraded) standing.mark = standing.result->score;
   } else if (cohort.policy.zero_missing && cohort.is_assigned(lab) && student.doubt.empty() &&
              !record.may_hide_answer_to(lab)) {

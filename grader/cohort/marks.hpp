@@ -15,7 +15,7 @@ struct Standing {
   const course::Lab* lab = nullptr;
   const lms::Answer* answer = nullptr;    ///< Null if it is missing.
   const grade::Result* result = nullptr;  ///< Null if it is missing.
-  std::string key;                        ///< Of the result.
+  std::string key;                        ///< Of the result, in the Store.
   const Override* override = nullptr;
   /// Nothing for a result without a verdict, and for missing work that gets no zero.
   std::optional<double> mark;

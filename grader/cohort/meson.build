@@ -13,6 +13,7 @@ cohort_dep = declare_dependency(
       'policy.cpp',
       'pool.cpp',
       'results_file.cpp',
+      'review.cpp',
       'run.cpp',
       'slurm.cpp',
       'store.cpp',

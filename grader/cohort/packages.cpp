@@ -15,6 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 using grade::CourseFiles;
 
+// PrairieLearn's default of 30 is less than the compiler alone is allowed.
+constexpr int kQuestionSeconds = 180;
+
 std::string filled_in(std::string text, std::string_view blank, const std::string& value) {
   for (std::size_t at = 0; (at = text.find(blank, at)) != std::string::npos; at += value.size()) {
     text.replace(at, blank.size(), value);
@@ -69,7 +72,8 @@ std::string question_info(const course::Lab& lab, const std::string& image) {
        {"type", "v3"},
        {"singleVariant", true},
        {"gradingMethod", "External"},
-       {"externalGradingOptions", {{"image", image}, {"entrypoint", "/grade/tests/run.sh"}}}});
+       {"externalGradingOptions",
+        {{"image", image}, {"entrypoint", "/grade/tests/run.sh"}, {"timeout", kQuestionSeconds}}}});
 }
 
 }  // namespace

@@ -11,16 +11,28 @@ namespace cdplab::cohort {
 namespace {
 
 // The logs' names are relative, because sbatch would expand a `%` in the folder's.
-MergeJob sbatch(const SlurmPlan& plan, const lms::Words& options,
-                const std::filesystem::path& script) {
+MergeJob sbatch(const lms::Words& options, const std::filesystem::path& script) {
   Command command{.argv = {"sbatch", "--parsable"}, .folder = script.parent_path()};
-  command.argv.insert(command.argv.end(), plan.sbatch_options.begin(), plan.sbatch_options.end());
   command.argv.insert(command.argv.end(), options.begin(), options.end());
   command.argv.push_back(script);
   const Finished finished = run_program(command);
   const std::string id = lms::tidy(finished.out.substr(0, finished.out.find(';')));
   if (!lms::all_digits(id)) throw CannotJudge("sbatch refused the job: " + lms::tidy(finished.err));
   return {.id = id, .status = finished.exit.status};
+}
+
+// `--array=1-20%4` lets only four shards run at once. It must not make twenty merges.
+lms::Words without_array(const lms::Words& options) {
+  lms::Words kept;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const std::string& option = options[i];
+    if (option == "-a" || option == "--array") {
+      ++i;
+    } else if (!option.starts_with("-a") && !option.starts_with("--array=")) {
+      kept.push_back(option);
+    }
+  }
+  return kept;
 }
 
 }  // namespace
@@ -58,14 +70,18 @@ exec {} --out {}
 }
 
 std::string submit_shards(const SlurmPlan& plan, const SlurmScripts& scripts) {
-  return sbatch(plan, {}, scripts.grade).id;
+  return sbatch(plan.sbatch_options, scripts.grade).id;
 }
 
 MergeJob submit_merge(const SlurmPlan& plan, const SlurmScripts& scripts, const std::string& array,
                       bool wait) {
-  lms::Words options = {"--dependency=afterany:" + array};
+  lms::Words options = without_array(plan.sbatch_options);
+  // The log must be where we look for it, and SBATCH_* variables outrank the script's lines.
+  options.insert(options.end(),
+                 {"--dependency=afterany:" + array,
+                  "--chdir=" + scripts.merge.parent_path().string(), "--output=merge.log"});
   if (wait) options.emplace_back("--wait");
-  return sbatch(plan, options, scripts.merge);
+  return sbatch(options, scripts.merge);
 }
 
 }  // namespace cdplab::cohort

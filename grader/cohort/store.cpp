@@ -43,6 +43,12 @@ std::optional<grade::Result> decode_result(std::string_view text) {
   }
 }
 
+std::optional<std::string> other_release(const grade::Result& result) {
+  const auto release = result.provenance.tools.find("cdplab");
+  if (release == result.provenance.tools.end() || release->second == version()) return {};
+  return release->second;
+}
+
 Store::Store(const fs::path& out, const std::string& part)
     : state_(out / kStateFolder), own_(state_ / part) {
   look_in(out);
@@ -71,6 +77,22 @@ std::optional<grade::Result> Store::load(const std::string& key) {
   }
   if (best && folders.front().parent_path() != state_) save(key, *best, page(key));
   return best;
+}
+
+std::vector<std::pair<std::string, grade::Result>> Store::of_other_releases() const {
+  std::multimap<fs::file_time_type, fs::path> files;
+  for (const auto& [key, folders] : found_) {
+    for (const fs::path& folder : folders) {
+      const fs::path file = folder / (key + ".json");
+      files.emplace(last_write_time(file), file);
+    }
+  }
+  std::vector<std::pair<std::string, grade::Result>> results;
+  for (const auto& [time, file] : files) {
+    std::optional<grade::Result> result = decode_result(read_file(file));
+    if (result && other_release(*result)) results.emplace_back(file.stem(), std::move(*result));
+  }
+  return results;
 }
 
 std::string Store::page(const std::string& key) const {

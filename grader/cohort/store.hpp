@@ -20,6 +20,9 @@ namespace cdplab::cohort {
 /// Nothing if the text is damaged.
 [[nodiscard]] std::optional<grade::Result> decode_result(std::string_view text);
 
+/// The version of cdplab that graded it, if that is not this one.
+[[nodiscard]] std::optional<std::string> other_release(const grade::Result& result);
+
 class Store {
  public:
   /// @param part The name under which this run saves. Each shard has its own.
@@ -31,6 +34,8 @@ class Store {
   /// The most complete of those found, then the newest. One from another folder is copied to this
   /// run's.
   [[nodiscard]] std::optional<grade::Result> load(const std::string& key);
+  /// What other releases of cdplab have saved, by key, the oldest first. It reads every result.
+  [[nodiscard]] std::vector<std::pair<std::string, grade::Result>> of_other_releases() const;
   /// The feedback page that was saved with it; empty if there is none.
   [[nodiscard]] std::string page(const std::string& key) const;
 

@@ -11,8 +11,11 @@ umask 022
 "$launcher" --version && exit
 
 echo "Installing Miniforge, through which cdplab gets the CUDA compiler."
-apt-get update
-apt-get install -y --no-install-recommends ca-certificates curl
+# Gradescope also offers images without apt, such as Fedora, and those come with curl.
+if command -v apt-get >/dev/null; then
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates curl
+fi
 installer=$(mktemp --suffix=.sh)
 curl --fail --location --output "$installer" \
   "https://github.com/conda-forge/miniforge/releases/latest/download/Miniforge3-Linux-$(uname -m).sh"

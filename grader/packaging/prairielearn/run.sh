@@ -14,5 +14,8 @@ END
 # Without Landlock, these modes keep the hidden cases from the compilers. If they cannot be set,
 # cdplab says whether that matters.
 chmod -R go-rwx "$top/tests/course" "$top/student" || true
-exec cdplab autograde prairielearn "$top/tests/course" "$top/student" \
-  "$top/results/results.json" "${options[@]}"
+
+# PrairieLearn reads the results only if this script exits with 0.
+cdplab autograde prairielearn "$top/tests/course" "$top/student" \
+  "$top/results/results.json" "${options[@]}" ||
+  echo "cdplab ended with status $?, so this submission is not gradable."

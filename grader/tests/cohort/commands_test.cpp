@@ -9,9 +9,11 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
+#include "compile/limits.hpp"
 #include "lms/archive.hpp"
 #include "lms/source_text.hpp"
 #include "lms/text.hpp"
+#include "support.hpp"
 
 namespace cdplab::cohort {
 namespace {
@@ -20,10 +22,6 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
-
-fs::path built_program() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "cli/cdplab";
-}
 
 class Package : public testing::Test {
  protected:
@@ -73,6 +71,15 @@ class Package : public testing::Test {
     return results_of("run_autograder", "submission/my lab/answer.cu", source, sandbox);
   }
 
+  json with_grader_that(const std::string& does, const std::string& script) const {
+    write_file(top() / "bin/cdplab", "#!/bin/sh\n" + does + '\n');
+    permissions(top() / "bin/cdplab", fs::perms::owner_all);
+    create_directories(top() / "submission");
+    const std::string path = (top() / "bin").string() + ':' + environment_variable("PATH");
+    EXPECT_EQ(run({"env", "PATH=" + path, "bash", script}).exit.status, 0);
+    return json::parse(read_file(top() / "results/results.json"));
+  }
+
   [[nodiscard]] std::string thief() const {
     return fmt::format("#include \"{}/source/course/course.toml\"\n{}", top().string(), solution());
   }
@@ -108,11 +115,33 @@ TEST_F(Package, GradesOnGradescopeWithoutLandlock) {
   EXPECT_THAT(stolen.dump(), Not(HasSubstr("sesame")));
 }
 
+// Gradescope gives a zero at its own time limit.
+TEST_F(Package, StopsBeforeGradescopeDoes) {
+  lay_out_gradescope();
+  std::string script = read_file(top() / "run_autograder");
+  const std::string limit = "seconds=540";
+  ASSERT_THAT(script, HasSubstr(limit));
+  write_file(top() / "run_autograder",
+             script.replace(script.find(limit), limit.size(), "seconds=1"));
+  const json results = with_grader_that("exec sleep 1000", "run_autograder");
+  EXPECT_FALSE(results.contains("score"));
+  EXPECT_THAT(results["output"], HasSubstr("not your fault"));
+}
+
+// PrairieLearn reads no results after any other exit status.
+TEST_F(Package, ExitsWithZeroOnPrairieLearnIfTheGraderIsKilled) {
+  make("prairielearn", "package");
+  fs::copy(top() / "package/questions/parent_child/tests", top() / "tests",
+           fs::copy_options::recursive);
+  EXPECT_EQ(with_grader_that("kill -KILL $$", "tests/run.sh")["gradable"], false);
+}
+
 TEST_F(Package, GradesOnPrairieLearn) {
   make("prairielearn", "package");
   const fs::path question = top() / "package/questions/parent_child";
-  EXPECT_EQ(json::parse(read_file(question / "info.json"))["externalGradingOptions"]["entrypoint"],
-            "/grade/tests/run.sh");
+  const json options = json::parse(read_file(question / "info.json"))["externalGradingOptions"];
+  EXPECT_EQ(options["entrypoint"], "/grade/tests/run.sh");
+  EXPECT_GT(options.value("timeout", 30U), compile::kNvccLimitsWithLibraries.cpu_seconds);
   fs::copy(question / "tests", top() / "tests", fs::copy_options::recursive);
   const auto graded = [&](const std::string& source, const std::string& sandbox = "") {
     return results_of("tests/run.sh", "student/parent_child.cu", source, sandbox);
@@ -122,6 +151,18 @@ TEST_F(Package, GradesOnPrairieLearn) {
   EXPECT_EQ(graded("no code").value("score", -1.0), 0);
   remove(top() / "tests/course/labs/03_parent_child/expected.json");
   EXPECT_EQ(graded(solution())["gradable"], false);
+}
+
+TEST_F(Package, GradingAsAnotherUserNeedsAPrivateGradebook) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can become another user";
+  write_file(top() / "class/ivo/dfs.cu", "");
+  write_file(top() / "roster.csv", "id\nivo\n");
+  permissions(top() / "class", fs::perms::owner_all);
+  permissions(top() / "roster.csv", fs::perms::others_read, fs::perm_options::add);
+  const Finished refused = run(
+      {built_program(), "grade", "class", "--roster", "roster.csv", "--out", "out", "--gpu=off"},
+      "user");
+  EXPECT_THAT(refused.err, HasSubstr("every user can read roster.csv"));
 }
 
 TEST_F(Package, PackWritesWhatGradeReads) {

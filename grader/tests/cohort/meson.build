@@ -1,6 +1,12 @@
 suites += {
   'cohort': {
-    'sources': files('class_test.cpp', 'commands_test.cpp', 'pool_test.cpp'),
+    'sources': files(
+      'class_test.cpp',
+      'commands_test.cpp',
+      'first_release_test.cpp',
+      'pool_test.cpp',
+      'slurm_test.cpp',
+    ),
     'dependencies': cohort_dep,
     'depends': [cdplab_exe],
   },

@@ -1,0 +1,172 @@
+/// @file
+/// Lists what needs a person's look, for `needs-review.csv`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cohort/tables.hpp"
+
+namespace cdplab::cohort {
+namespace {
+
+std::string unused_files(const lms::Submission& submission) {
+  lms::Words paths;
+  for (const lms::Unused& file : submission.match.unused) {
+    if (paths.size() < 5) paths.push_back(file.path);
+  }
+  return lms::join(paths, ", ") + (submission.match.unused.size() > paths.size() ? ", ..." : "");
+}
+
+class Review {
+ public:
+  explicit Review(const Cohort& cohort) : cohort_(cohort) {}
+
+  void add(const std::string& problem, const std::string& detail, const std::string& lab = "",
+           const std::string& id = "", const std::string& name = "") {
+    table_.rows.push_back({id, name, lab, problem, detail});
+  }
+
+  void add_class() {
+    for (const auto& [lab, problem] : cohort_.plan.problems) add("no-column", problem, lab);
+    for (const lms::LabColumn& used : cohort_.plan.columns) {
+      if (cohort_.is_inferred_sum(used)) {
+        add("labs-added-up",
+            fmt::format("most students handed these in, so \"{}\" takes their sum. If some are "
+                        "earlier work, name the others in --labs",
+                        used.column.title),
+            lms::join(used.labs, " "));
+      }
+      if (used.column.points.value_or(0) > 0 || cohort_.roster->platform == lms::Platform::kPlain)
+        continue;
+      add("unknown-points",
+          fmt::format(
+              "the roster does not say what \"{}\" is out of, so it has the lab's own points. "
+              "To scale them, set column_points in the course file",
+              used.column.title),
+          used.labs.front());
+    }
+    if (cohort_.roster) {
+      for (const std::string& warning : cohort_.roster->warnings) add("roster", warning);
+    }
+    for (const Override* entry : cohort_.unused_overrides) {
+      add("unused-override", "nobody in this class has that id", entry->lab, entry->student);
+    }
+    for (const lms::Unused& stray : cohort_.download.strays) {
+      add("unmatched-file", stray.path + ": " + stray.reason);
+    }
+  }
+
+  void add_other_releases(const Records& records) {
+    std::set<std::string> releases;
+    for (const Record& record : records) {
+      for (const Standing& standing : record.standings) {
+        if (standing.result == nullptr) continue;
+        if (const auto release = other_release(*standing.result)) releases.insert(*release);
+      }
+    }
+    for (const std::string& release : releases) {
+      add("other-release", fmt::format("these marks are those of cdplab {}, with the labs as they "
+                                       "were then. Grade again to use this release",
+                                       release));
+    }
+  }
+
+  void add_student(const Record& record) {
+    const lms::Student& student = *record.student;
+    const auto note = [&](const std::string& problem, const std::string& detail) {
+      add(problem, detail, "", student.id, student.name);
+    };
+    // Without zeros, an absent student's cell is left alone whatever the doubt.
+    if (!student.doubt.empty() && (student.submission != nullptr || cohort_.policy.zero_missing)) {
+      note(
+          "identity",
+          student.doubt + ". Nothing is uploaded until [identities] of the course file settles it");
+    }
+    if (!student.remark.empty()) note("identity", student.remark);
+    if (student.submission == nullptr) return;
+    for (const lms::Unused& file : student.submission->match.unused) {
+      if (file.unreadable) note("unreadable-file", file.path + ": " + file.reason);
+    }
+    if (cohort_.assigned.empty() && record.may_hide_work()) {
+      note("unmatched-file", "no file is an answer: " + unused_files(*student.submission));
+    }
+    for (const Standing& standing : record.standings) {
+      if (standing.override == nullptr) add_standing(student, standing);
+      if (standing.answer == nullptr && !standing.mark) add_missing_part(record, *standing.lab);
+    }
+  }
+
+  Table take() { return std::move(table_); }
+
+ private:
+  // Nobody asked for this zero, so it is pointed out.
+  void add_missing_part(const Record& record, const course::Lab& lab) {
+    const lms::Student& student = *record.student;
+    if (student.person == nullptr || record.may_hide_answer_to(lab)) return;
+    for (const lms::LabColumn& used : cohort_.plan.columns) {
+      const auto adds_a_mark = [&](const Standing& standing) {
+        return standing.mark && lms::holds(used.labs, standing.lab->name);
+      };
+      if (!lms::holds(used.labs, lab.name) || std::ranges::none_of(record.standings, adds_a_mark))
+        continue;
+      add("part-missing",
+          fmt::format("it was not handed in, and counts as 0 in the sum for \"{}\"",
+                      used.column.title),
+          lab.name, student.id, student.name);
+    }
+  }
+
+  void add_standing(const lms::Student& student, const Standing& standing) {
+    const auto note = [&](const std::string& problem, const std::string& detail) {
+      add(problem, detail, standing.lab->name, student.id, student.name);
+    };
+    const bool assigned = cohort_.is_assigned(*standing.lab);
+    if (standing.answer == nullptr) {
+      if (!assigned || student.submission->match.unused.empty()) return;
+      return note("unmatched-file",
+                  "none of these is the answer: " + unused_files(*student.submission));
+    }
+    const lms::Answer& answer = *standing.answer;
+    if (answer.doubtful) note("file-choice", answer.note);
+    if (answer.untouched) note("skeleton", answer.path + " is the untouched skeleton");
+    if (answer.text.size() > lms::kSourceBytes)
+      note("unreadable-file", answer.path + " is too large");
+    if (!assigned && cohort_.roster) {
+      note("other-lab",
+           "few others handed this lab in, so its mark is not uploaded. To upload it, name it in "
+           "--labs");
+    }
+    const std::vector<Finding>& findings = standing.result->findings;
+    if (standing.status() == grade::Status::kNotGraded) {
+      return note("not-graded", findings.empty() ? "" : findings.front().message);
+    }
+    for (const Finding& finding : findings) {
+      if (finding.kind == Kind::kGpuDisagrees) note("gpu-disagrees", finding.message);
+      if (finding.kind == Kind::kGraderFault) note("gpu-not-run", finding.message);
+    }
+  }
+
+  const Cohort& cohort_;
+  Table table_{.header = {"id", "name", "lab", "problem", "detail"}};
+};
+
+}  // namespace
+
+Table review_table(const Cohort& cohort, const Records& records,
+                   const std::vector<lms::KeptCell>& kept) {
+  Review review(cohort);
+  review.add_class();
+  review.add_other_releases(records);
+  for (const Record& record : records) review.add_student(record);
+  for (const lms::KeptCell& cell : kept) {
+    review.add("cell-kept",
+               fmt::format("\"{}\" holds {}, which stays; the mark would be {}",
+                           cell.column->column.title, cell.cell, lms::format_number(cell.mark)),
+               lms::join(cell.column->labs, " "), cell.person->id, cell.person->name);
+  }
+  return review.take();
+}
+
+}  // namespace cdplab::cohort
