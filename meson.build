@@ -15,6 +15,11 @@ project(
 # Designated initialisers leave members at their defaults on purpose.
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
-subdir('grader')
+fs = import('fs')
+
+# A folder that `cdplab init` lays out has the labs, and no grader to build.
+if fs.is_dir('grader')
+  subdir('grader')
+endif
 subdir('labs')
 subdir('docs')

@@ -10,6 +10,10 @@ if get_option('fuzz')
   add_project_arguments('-O1', '-fsanitize=fuzzer-no-link', language: 'cpp')
 endif
 
+# Where things are installed, within the prefix.
+data_folder = get_option('datadir') / 'cdplab'
+library_folder = get_option('libdir') / 'cdplab'
+
 # A folder may use only those above it.
 subdir('base')
 subdir('model')
@@ -26,6 +30,7 @@ subdir('cudart')
 subdir('lms')
 subdir('cohort')
 subdir('cli')
+subdir('packaging')
 
 if get_option('tests')
   subdir('tests')

@@ -1,9 +1,17 @@
 # shellcheck shell=bash
 # The slow half of the launcher: installing and building. ./cdplab reads it when there is work.
-: "${root:?}" "${build:?}" "${stamp:?}"
+: "${root:?}" "${build:?}" "${stamp:?}" "${toolkit_choice:?}"
 
-conda_home=${XDG_DATA_HOME:-${HOME:-$build}/.local/share}/cdplab
+conda_home=${CDPLAB_CONDA:-${XDG_DATA_HOME:-${HOME:-$build}/.local/share}/cdplab}
 conda_prefix=
+
+# conda's g++ cannot link from a folder with a space in its path.
+avoid_spaces_in_conda_home() {
+  [[ $conda_home == *[[:space:]]* ]] || return 0
+  conda_home=/var/tmp/cdplab-$UID
+  mkdir -m 700 "$conda_home" 2>/dev/null || [[ -O $conda_home && ! -L $conda_home ]] ||
+    give_up "Set CDPLAB_CONDA to a folder of yours whose path has no space."
+}
 
 # Each line: who needs it, the Debian package, and a command that succeeds if it is there.
 requirements() {
@@ -90,12 +98,14 @@ install_with_apt() {
   quietly "${apt[@]}" "${install[@]}"
 }
 
+# Usage: use_conda_environment PREFIX
 use_conda_environment() {
-  conda_prefix=$conda_home/env
-  export PATH=$conda_prefix/bin:$PATH CXX=$conda_prefix/bin/g++ NVCC_CCBIN=$conda_prefix/bin/g++
+  conda_prefix=$1
+  export PATH=$conda_prefix/bin:$PATH CXX=g++ NVCC_CCBIN=$conda_prefix/bin/g++
+  ! command -v ccache >/dev/null || CXX="ccache g++"
   export CPLUS_INCLUDE_PATH=$conda_prefix/include
   export PKG_CONFIG_PATH=$conda_prefix/lib/pkgconfig:$conda_prefix/share/pkgconfig
-  [[ ! -x $conda_prefix/bin/nvcc ]] || export CDPLAB_CUDA=$conda_prefix
+  [[ ! -x $conda_prefix/bin/nvcc ]] || export CDPLAB_CUDA=${CDPLAB_CUDA:-$conda_prefix}
 }
 
 # Prints the packages of environment.yml, less those marked for a purpose that is not given.
@@ -106,18 +116,24 @@ conda_packages() {
 
 # Fails if there is no conda client.
 install_with_conda() {
-  local purposes=$1 client verb=create packages size="about 1.3 GB"
+  local purposes=$1 client verb packages size="about 1.3 GB"
   client=$(command -v micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | sed -n 1p) || true
   [[ -n $client ]] || return 1
   find_toolkit >/dev/null || purposes+=" cuda" size="about 2 GB"
-  [[ ! -d $conda_home/env/conda-meta ]] || verb=install size="up to ${size#about }"
+  [[ ! -d $conda_home/env/conda-meta ]] || size="up to ${size#about }"
   mapfile -t packages < <(conda_packages "$purposes")
   confirm "${client##*/} will install these from conda-forge: ${packages[*]}" \
     "They take $size in $conda_home, and a few minutes."
-  mkdir -p "$conda_home"
-  quietly flock "$conda_home/lock" "$client" "$verb" --yes --prefix "$conda_home/env" \
-    --override-channels --channel conda-forge "${packages[@]}" || exit 3
-  use_conda_environment
+  mkdir -p "$conda_home" || give_up "Set CDPLAB_CONDA to a folder that you can write in."
+  (
+    flock 8 || true
+    # The launcher of another folder may have made it meanwhile, and `create` would wipe it.
+    verb=create
+    [[ ! -d $conda_home/env/conda-meta ]] || verb=install
+    quietly "$client" "$verb" --yes --prefix "$conda_home/env" --override-channels \
+      --channel conda-forge "${packages[@]}"
+  ) 8>"$conda_home/lock" || exit 3
+  use_conda_environment "$conda_home/env"
 }
 
 has_all() { find_toolkit >/dev/null && [[ -z $(missing_packages "$1") ]]; }
@@ -125,9 +141,18 @@ has_all() { find_toolkit >/dev/null && [[ -z $(missing_packages "$1") ]]; }
 # Usage: install_missing PURPOSES
 install_missing() {
   local missing
-  has_all "$1" && return
+  if has_all "$1"; then
+    # One that the user made and activated is remembered, so that later runs need no activation.
+    [[ $(command -v g++) != "${CONDA_PREFIX:-none}/bin/g++" ]] ||
+      use_conda_environment "$CONDA_PREFIX"
+    return
+  fi
+  [[ -z ${CDPLAB_CUDA:-} ]] || find_toolkit >/dev/null ||
+    give_up "CDPLAB_CUDA names $CDPLAB_CUDA, which has no bin/nvcc of CUDA 12.0 or later." \
+      "Correct it, or unset it so that cdplab finds or installs a toolkit."
+  avoid_spaces_in_conda_home
   if [[ -d $conda_home/env/conda-meta ]]; then
-    use_conda_environment
+    use_conda_environment "$conda_home/env"
     has_all "$1" && return
   elif find_toolkit >/dev/null; then
     mapfile -t missing < <(missing_packages "$1")
@@ -154,7 +179,8 @@ lock_build() {
 
 # Usage: configure MESON_OPTION...
 configure() {
-  local settings="$root $conda_prefix $*" record=$build/launcher.settings link=()
+  local settings record=$build/launcher.settings link=()
+  settings="$root $conda_prefix $(find_toolkit) $*"
   [[ ! -f $build/build.ninja || $(cat "$record" 2>/dev/null) != "$settings" ]] || return 0
   # Meson keeps absolute paths and compilers, so a moved or changed set-up starts afresh.
   rm -rf "$build"/meson-{private,info} "$record"
@@ -175,7 +201,7 @@ build_program() {
   install_missing build
   say "Building the grader. The first time takes a few minutes; later runs start at once."
   # Written first, so that a file that changes during the build is newer.
-  echo "$conda_prefix" >"$stamp.new"
+  printf '%s\n' "$conda_prefix" "$toolkit_choice" >"$stamp.new"
   configure
   compile
   mv "$stamp.new" "$stamp"
@@ -219,14 +245,15 @@ run_test() {
   build+=-test
   lock_build
   install_missing "build docs test"
-  offer_browser
+  [[ ${#suites[@]} != 0 && " ${suites[*]} " != *" html "* ]] || offer_browser
   # Meson looks for nvcc on PATH, and passes it the linker flags of a conda shell, which it refuses.
   toolkit=$(find_toolkit)
   export PATH=$PATH:$toolkit/bin CUDA_PATH=$toolkit CUDA_HOME=$toolkit
   unset LDFLAGS CDPLAB_ROOT CDPLAB_BUILD
   say "Building the tests in $build."
   configure -Dtests=true -Dlabs=true -Ddocs=true "${options[@]}"
-  compile
+  # Meson itself builds just what the chosen suites need.
+  ((${#suites[@]} > 0)) || compile
   rm -f "$build/meson-logs/testlog.json"
   meson test -C "$build" --print-errorlogs "${suites[@]}" 9>&- || true
   python3 "$root/grader/tests/count.py" "$build/meson-logs/testlog.json"

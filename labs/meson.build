@@ -1,12 +1,3 @@
-fs = import('fs')
-
-# What an installed cdplab grades when CDPLAB_ROOT is not set. A handout has no solutions.
-foreach folder : ['labs', 'solutions', 'docs']
-  if fs.is_dir('..' / folder)
-    install_subdir(meson.project_source_root() / folder, install_dir: installed_root)
-  endif
-endforeach
-
 # With -Dlabs=true each lab is an ordinary nvcc program: `ninja parent_child` builds the student's
 # file, and `ninja parent_child_solution` the reference solution, where there is one.
 if not get_option('labs')

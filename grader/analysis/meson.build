@@ -16,10 +16,8 @@ analysis_dep = declare_dependency(
       'shadow.cpp',
       'simulate.cpp',
     ),
-    include_directories: grader_root,
     dependencies: analysis_needs,
     override_options: ['optimization=2'],
   ),
-  include_directories: grader_root,
   dependencies: analysis_needs,
 )

@@ -1,12 +1,11 @@
 #include "base/files.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include "base/errors.hpp"
@@ -14,6 +13,37 @@
 namespace cdplab {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Such as `/dev/stdout` or a pipe, which a rename would replace with a plain file.
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  return is_other(path, absent) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+}
+
+std::error_code write_in_place(const fs::path& path, std::string_view content,
+                               std::ios::openmode mode) {
+  std::ofstream file(path, mode);
+  file.write(content.data(), std::streamsize(content.size()));
+  file.close();
+  return file ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
+std::error_code write_and_rename(const fs::path& path, std::string_view content) {
+  // Not the process id, which machines and containers that share a disk may have in common.
+  std::random_device random;
+  const fs::path draft = path.parent_path() / fmt::format(".part-{:x}-{:x}", random(), random());
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (!error) error = write_in_place(draft, content, std::ios::trunc);
+  if (!error) fs::rename(draft, path, error);
+  std::error_code ignored;
+  if (error) fs::remove(draft, ignored);
+  return error;
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   std::error_code error;
@@ -32,29 +62,20 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  static std::atomic<unsigned> serial;
-  const fs::path draft = path.parent_path() / fmt::format(".part-{}-{}", getpid(), serial++);
-  std::error_code error;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (!error) {
-    std::ofstream file(draft, std::ios::binary);
-    file.write(content.data(), std::streamsize(content.size()));
-    file.close();
-    if (!file) error.assign(errno, std::generic_category());
-  }
-  if (!error) fs::rename(draft, path, error);
-  if (error) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw CannotJudge(fmt::format("cannot write {}: {}", path.string(), error.message()));
-  }
+  const std::error_code error = is_stream(path) ? write_in_place(path, content, std::ios::app)
+                                                : write_and_rename(path, content);
+  if (error) throw CannotJudge(fmt::format("cannot write {}: {}", path.string(), error.message()));
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = (fs::temp_directory_path() / "cdplab-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw CannotJudge(
-        fmt::format("cannot create {}: {}", pattern, std::generic_category().message(errno)));
+  std::error_code error;
+  const fs::path parent = fs::temp_directory_path(error);
+  // Absolute, since tools run in other folders.
+  std::string pattern = fs::absolute(parent / "cdplab-XXXXXX").string();
+  if (!error && mkdtemp(pattern.data()) == nullptr) error.assign(errno, std::generic_category());
+  if (error) {
+    throw CannotJudge(fmt::format("cannot make a temporary folder in {}: {}",
+                                  parent.empty() ? "TMPDIR" : parent.string(), error.message()));
   }
   path_ = pattern;
 }

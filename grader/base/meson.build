@@ -1,3 +1,15 @@
+# As seen from the program, so that an installation can be moved.
+layout = {'SOURCE': meson.project_source_root()}
+foreach name, folder : {'DATA': data_folder, 'LIBRARIES': library_folder}
+  relative = run_command(
+    'realpath', '--canonicalize-missing', '--no-symlinks',
+    '--relative-to', get_option('prefix') / get_option('bindir'), get_option('prefix') / folder,
+    check: true,
+  )
+  layout += {name: relative.stdout().strip()}
+endforeach
+configure_file(input: 'layout.hpp.in', output: 'layout.hpp', configuration: layout)
+
 base_needs = [fmt_dep, threads_dep, dependency('libcrypto', include_type: 'system')]
 base_dep = declare_dependency(
   link_with: static_library(
@@ -7,6 +19,7 @@ base_dep = declare_dependency(
       'environment.cpp',
       'files.cpp',
       'hash.cpp',
+      'installation.cpp',
       'parts.cpp',
       'process.cpp',
       'version.cpp',

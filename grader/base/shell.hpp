@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cdplab {
 
@@ -15,6 +16,13 @@ namespace cdplab {
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
   return quoted + "'";
+}
+
+/// The words as one line for a shell, quoted where they need it.
+[[nodiscard]] inline std::string shell_words(const std::vector<std::string>& command) {
+  std::string line;
+  for (const std::string& word : command) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
 }
 
 }  // namespace cdplab

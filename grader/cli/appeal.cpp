@@ -6,9 +6,10 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
+#include "base/shell.hpp"
 #include "cli/class_context.hpp"
 #include "cohort/results_file.hpp"
-#include "cohort/slurm.hpp"
 #include "grade/grader.hpp"
 #include "report/html.hpp"
 
@@ -50,6 +51,7 @@ void show_record(const cohort::RecordedLab& recorded, const course::Lab& lab) {
 
 int run_appeal(const Arguments& arguments) {
   umask(S_IRWXG | S_IRWXO);
+  check_output_file(arguments, "--html");
   const std::filesystem::path out = arguments.text("RESULTS");
   cohort::RecordedStudent student = cohort::read_student(out, arguments.text("STUDENT"));
   const course::Course course = course_of_appeal(arguments, student);
@@ -68,13 +70,14 @@ int run_appeal(const Arguments& arguments) {
   for (const cohort::RecordedLab& recorded : student.labs) {
     const course::Lab lab = course.load(recorded.result.lab);
     show_record(recorded, lab);
-    const grade::Result& replay = replays.emplace_back(grader.grade(
-        lab, {recorded.result.source, cohort::display_name(lab)},
-        {.only_case = arguments.text("--case"),
-         .only_schedule = arguments.text("--schedule"),
-         .keep_runs = true,
-         .reveal_hidden = true,
-         .replay_command = "./cdplab appeal " + cohort::shell_words({out, student.id, lab.name})}));
+    const grade::Result& replay = replays.emplace_back(
+        grader.grade(lab, {recorded.result.source, cohort::display_name(lab)},
+                     {.only_case = arguments.text("--case"),
+                      .only_schedule = arguments.text("--schedule"),
+                      .keep_runs = true,
+                      .reveal_hidden = true,
+                      .replay_command =
+                          command_name() + " appeal " + shell_words({out, student.id, lab.name})}));
     fmt::print("{}", report::format_result(replay, terminal_style(stdout)));
     if (replay.status == grade::Status::kNotGraded) status = kExitCannotJudge;
     if (replay.partial) continue;
@@ -96,8 +99,8 @@ Command appeal_command() {
               {{.name = "RESULTS", .help = "The --out folder of grade", .required = true},
                {.name = "STUDENT", .help = "An id, login, email address or name", .required = true},
                {.name = "LAB", .help = "Only this lab"},
-               {.name = "--case", .value = "C", .help = "Only this case"},
-               {.name = "--schedule", .value = "S", .help = "Only this schedule"},
+               {.name = "--case", .value = "CASE", .help = "Only this case"},
+               {.name = "--schedule", .value = "SCHEDULE", .help = "Only this schedule"},
                {.name = "--html", .value = "FILE", .help = "Also write the replay as a page"},
                no_cache_option(),
                no_sandbox_option()},

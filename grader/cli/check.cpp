@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
@@ -30,7 +31,7 @@ class Checker {
  public:
   explicit Checker(const Arguments& arguments)
       : arguments_(arguments),
-        course_(open_course(arguments)),
+        course_(open_own_course(arguments)),
         grader_(compile_options(arguments)),
         card_(card_source(arguments)) {}
 
@@ -92,7 +93,8 @@ class Checker {
     if (arguments_.has("--file")) {
       const std::string stem = std::filesystem::path(arguments_.text("--file")).stem().string();
       if (std::ranges::count(course_.names(), stem, &course::LabName::name) == 0) {
-        throw InputError("say which lab that file answers: cdplab check LAB --file FILE");
+        throw InputError(fmt::format("say which lab that file answers: {} check LAB --file FILE",
+                                     command_name()));
       }
       return {course_.load(stem)};
     }
@@ -105,8 +107,9 @@ class Checker {
                            .only_schedule = arguments_.text("--schedule"),
                            .threads = check_threads(),
                            .keep_runs = !arguments_.has("--json") || arguments_.has("--html"),
-                           .replay_command = "./cdplab check " + lab.name,
-                           .card = card_};
+                           .replay_command = command_name() + " check " + lab.name,
+                           .card = card_,
+                           .command = command_name()};
     for (const char* option : {"--file", "--course"}) {
       if (!arguments_.has(option)) continue;
       options.replay_command += fmt::format(" {} {}", option, shell_word(arguments_.text(option)));
@@ -138,7 +141,7 @@ class Checker {
 
   void suggest_next_step(const grade::Result& result) {
     if (result.status == grade::Status::kFailed && result.score > 0) {
-      fmt::print("Stuck? ./cdplab hint {}\n", result.lab);
+      fmt::print("Stuck? {} hint {}\n", command_name(), result.lab);
     }
     if (result.status != grade::Status::kPassed || result.partial) return;
     if (const std::optional<course::Lab> next = Progress(course_).first_unfinished(course_)) {
@@ -162,6 +165,7 @@ class Checker {
 };
 
 int run_check(const Arguments& arguments) {
+  check_output_file(arguments, "--html", arguments.all("--file"));
   Checker checker(arguments);
   if (arguments.has("--watch")) checker.watch();
   return checker.check_once();
@@ -179,7 +183,7 @@ Command check_command() {
            {"--html", "FILE", "Also write a page that draws the runs"},
            {"--watch", "", "Check again at each save"},
            {"--case", "CASE", "Run only this case"},
-           {"--schedule", "NAME", "Run only this schedule, such as children-first or random:7"},
+           {"--schedule", "SCHEDULE", "Run only this schedule, such as children-first or random:7"},
            gpu_option(),
            no_cache_option()},
           run_check};

@@ -16,13 +16,22 @@ inline constexpr int kExitBadInput = 2;
 inline constexpr int kExitCannotJudge = 3;
 
 struct Option {
-  std::string name;   ///< `--file`, `-I`, or `LAB` for one that is given by position.
-  std::string value;  ///< What help calls its value. Empty for a flag or a positional.
+  std::string name;  ///< `--file`, `-I`, or `LAB` for one that is given by position.
+  /// What help calls its value. Empty for a flag or a positional. A shell completes `LAB`, `A,B`,
+  /// `CASE`, `SCHEDULE`, `FILE`, `DIR` and `CSV`.
+  std::string value;
   std::string help;
   bool required = false;
   bool repeated = false;
   std::vector<std::string> choices;  ///< Empty for any value.
+
+  [[nodiscard]] bool is_positional() const { return !name.starts_with('-'); }
 };
+
+/// `--course`, which every command takes.
+[[nodiscard]] inline Option course_option() {
+  return {"--course", "DIR", "A private course folder that adds or overrides labs"};
+}
 
 /// What the user gave, by Option::name. Every command also has `--course`.
 struct Arguments {
@@ -40,6 +49,8 @@ struct Arguments {
                                      std::int64_t otherwise) const;
 };
 
+enum class Audience { kStudents, kInstructors };
+
 struct Command {
   std::string name;
   std::string summary;
@@ -48,9 +59,11 @@ struct Command {
   int (*run)(const Arguments& arguments) = nullptr;
   bool takes_rest = false;
   bool hidden = false;  ///< For cdplab's own use: left out of the help.
+  Audience audience = Audience::kStudents;
+  std::vector<std::string> examples;  ///< Whole command lines, without the program's name.
 };
 
-/// In the order of the help. The table is in commands.cpp.
+/// The table in commands.cpp, which the help, the manual page and completion are all made from.
 [[nodiscard]] std::vector<Command> all_commands();
 
 }  // namespace cdplab::cli

@@ -1,30 +1,16 @@
 #include "cli/context.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <memory>
 #include <optional>
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 
 namespace cdplab::cli {
-
-course::CourseOptions course_options(const Arguments& arguments) {
-  course::CourseOptions options;
-  const std::filesystem::path given =
-      arguments.text("--course", environment_variable("CDPLAB_COURSE"));
-  if (is_regular_file(given)) {
-    options.course_file = given;
-    options.private_folder = absolute(given).parent_path();
-  } else {
-    options.private_folder = given;
-  }
-  return options;
-}
-
-course::Course open_course(const Arguments& arguments) {
-  return course::Course(course_options(arguments));
-}
 
 std::vector<course::Lab> chosen_labs(const course::Course& course, const Arguments& arguments) {
   if (!arguments.has("--labs")) return course.load_all();
@@ -36,10 +22,6 @@ std::vector<course::Lab> chosen_labs(const course::Course& course, const Argumen
   if (labs.empty()) throw InputError("--labs names no lab; write it as --labs 1,parent_child");
   std::ranges::sort(labs, {}, &course::Lab::folder);
   return labs;
-}
-
-std::filesystem::path state_folder(const course::Course& course) {
-  return course.options().root / ".cdplab";
 }
 
 compile::Options compile_options(const Arguments& arguments) {
@@ -67,9 +49,39 @@ std::string display_path(const std::filesystem::path& path) {
   return near.empty() || *near.begin() == ".." ? path.lexically_normal().string() : near.string();
 }
 
+std::string manual_page(const std::filesystem::path& name) {
+  const std::filesystem::path own = own_root() / "docs" / name;
+  return display_path(exists(own) ? own : shipped_folder() / "docs" / name);
+}
+
+void check_output_file(const Arguments& arguments, const char* option,
+                       const std::vector<std::string>& sources) {
+  if (!arguments.has(option)) return;
+  const std::filesystem::path path = arguments.text(option);
+  const auto is_it = [&](const std::string& source) {
+    std::error_code missing;
+    return equivalent(path, source, missing);
+  };
+  if (path.empty() || is_directory(path) || path.extension() == ".cu" ||
+      std::ranges::any_of(sources, is_it)) {
+    throw InputError(
+        fmt::format("{} needs the name of a file to write, and '{}' is a source or a folder",
+                    option, path.string()));
+  }
+}
+
+std::map<std::string, std::string> compiler_variables() {
+  std::map<std::string, std::string> variables;
+  for (const char* name : {"CDPLAB_CUDA", "NVCC_CCBIN"}) {
+    const std::filesystem::path value = environment_variable(name);
+    if (!value.empty()) variables[name] = exists(value) ? absolute(value) : value;
+  }
+  return variables;
+}
+
 report::Style terminal_style(std::FILE* stream) {
   report::Style style = report::style_for(stream);
-  style.findings_folder = display_path(course::default_root() / "docs" / "findings");
+  style.findings_folder = manual_page("findings");
   return style;
 }
 

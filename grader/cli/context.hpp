@@ -1,5 +1,5 @@
 /// @file
-/// What several commands need: the course, the folders for state, and the options they share.
+/// What several commands need: the options that they share, and how they show paths.
 #pragma once
 
 #include <filesystem>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/workspace.hpp"
 #include "compile/compiler.hpp"
 #include "course/course.hpp"
 #include "gpu/card.hpp"
@@ -15,16 +16,9 @@
 
 namespace cdplab::cli {
 
-/// With the private folder of `--course`, or else of `CDPLAB_COURSE`.
-[[nodiscard]] course::CourseOptions course_options(const Arguments& arguments);
-[[nodiscard]] course::Course open_course(const Arguments& arguments);
-
 /// Those that `--labs A,B` names, or else all.
 [[nodiscard]] std::vector<course::Lab> chosen_labs(const course::Course& course,
                                                    const Arguments& arguments);
-
-/// `.cdplab/` beside `labs/`: progress and backups.
-[[nodiscard]] std::filesystem::path state_folder(const course::Course& course);
 
 /// No sandbox, and the user's cache folder unless `--no-cache` was given.
 [[nodiscard]] compile::Options compile_options(const Arguments& arguments);
@@ -35,6 +29,17 @@ namespace cdplab::cli {
 
 /// A path as messages show it: relative, if it lies in the current folder.
 [[nodiscard]] std::string display_path(const std::filesystem::path& path);
+
+/// The page of that name under `docs/`, as messages show it.
+[[nodiscard]] std::string manual_page(const std::filesystem::path& name);
+
+/// Refuses, before any long work, to write the file of @p option over a source or a folder.
+/// @throws InputError for such a slip as `--html answer.cu`.
+void check_output_file(const Arguments& arguments, const char* option,
+                       const std::vector<std::string>& sources = {});
+
+/// The variables that choose the compilers, of those that are set, for a later run to repeat.
+[[nodiscard]] std::map<std::string, std::string> compiler_variables();
 
 /// The style of a stream, pointing to the finding pages as seen from the current folder.
 [[nodiscard]] report::Style terminal_style(std::FILE* stream);

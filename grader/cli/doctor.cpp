@@ -4,13 +4,18 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <set>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/installation.hpp"
 #include "base/version.hpp"
 #include "cli/context.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
 #include "compile/text.hpp"
+#include "cudart/program/build.hpp"
 
 namespace cdplab::cli {
 namespace {
@@ -20,6 +25,7 @@ struct Piece {
   bool is_needed = true;
   std::function<std::string()> examine;  ///< Says what it found, or throws what is wrong.
   std::string remedy;
+  std::string builds_on;  ///< The piece without which this one cannot be tried.
 };
 
 constexpr const char* kTrialKernel =
@@ -30,8 +36,14 @@ void require_built(const compile::Build& build) {
     throw CannotJudge(compile::presentable(build.log.substr(0, build.log.find('\n'))));
 }
 
+std::string examine_temporary_folder() { return TemporaryFolder().path().parent_path(); }
+
 std::string examine_host_compiler(const compile::Toolkit& toolkit) {
-  if (toolkit.host_compiler.empty()) throw CannotJudge("g++ was not found");
+  if (toolkit.host_compiler.empty()) {
+    const std::string chosen = environment_variable("NVCC_CCBIN");
+    throw CannotJudge(chosen.empty() ? "g++ was not found"
+                                     : "NVCC_CCBIN names " + chosen + ", which is not there");
+  }
   const Finished answer = run_program({.argv = {toolkit.host_compiler, "--version"}});
   if (!answer.exit.succeeded()) {
     throw CannotJudge(toolkit.host_compiler.string() + " " + answer.exit.describe());
@@ -41,10 +53,16 @@ std::string examine_host_compiler(const compile::Toolkit& toolkit) {
 
 std::string examine_toolkit(const compile::Toolkit& toolkit) {
   constexpr int kOldestCuda = 12;
-  if (toolkit.nvcc.empty()) throw CannotJudge("nvcc was not found");
+  if (toolkit.nvcc.empty()) {
+    const std::string chosen = environment_variable("CDPLAB_CUDA");
+    throw CannotJudge(chosen.empty() ? "nvcc was not found"
+                                     : "CDPLAB_CUDA names " + chosen + ", which has no bin/nvcc");
+  }
   const std::string release = toolkit.version();
   std::string found = fmt::format("{} in {}", release, toolkit.root.string());
   if (compile::number_after(release, "") < kOldestCuda) throw CannotJudge(found + " is too old");
+  if (toolkit.include_folders.empty()) throw CannotJudge(found + " lacks cuda_runtime.h");
+  if (toolkit.device_runtime.empty()) throw CannotJudge(found + " lacks libcudadevrt.a");
   const compile::Sandbox open(compile::SandboxMethod::kNone, toolkit);
   compile::Nvcc nvcc(toolkit, open);
   const compile::Build build = nvcc.compile({.text = kTrialKernel});
@@ -59,8 +77,34 @@ std::string examine_nvrtc(const compile::Toolkit& toolkit) {
   return toolkit.nvrtc;
 }
 
+std::string examine_runtime() {
+  if (!exists(runtime_library())) throw CannotJudge(runtime_library().string() + " is missing");
+  const TemporaryFolder folder;
+  const std::filesystem::path source = folder.path() / "trial.cu";
+  write_file(source,
+             fmt::format("{}int main() {{ trial<<<1, 1>>>(1); return cudaDeviceSynchronize(); }}\n",
+                         kTrialKernel));
+  const cudart::BuiltProgram program({.sources = {source}, .runtime_library = runtime_library()});
+  const auto require_no_error = [](const std::vector<Finding>& findings) {
+    if (has_error(findings)) throw CannotJudge(findings.front().message);
+  };
+  require_no_error(program.manifest().findings);
+  const cudart::Execution ran = program.run({.schedule = "children-last"}, {});
+  require_no_error(ran.outcome.findings);
+  if (!ran.exit.succeeded()) throw CannotJudge("a correct program " + ran.exit.describe());
+  return runtime_library();
+}
+
+std::string examine_cache() {
+  const std::filesystem::path folder = user_cache_folder();
+  if (folder.empty()) throw CannotJudge("HOME is not set");
+  write_file(folder / "trial", "");
+  remove(folder / "trial");
+  return folder;
+}
+
 std::string examine_labs(const Arguments& arguments) {
-  const course::Course course = open_course(arguments);
+  const course::Course course(own_course_options(arguments));
   return fmt::format("{} in {}", course.load_all().size(),
                      (course.options().root / "labs").string());
 }
@@ -82,19 +126,31 @@ std::string examine_card() {
 
 std::vector<Piece> all_pieces(const compile::Toolkit& toolkit, const Arguments& arguments) {
   return {
+      {"Scratch space", true, examine_temporary_folder,
+       "Set TMPDIR to a folder that you can write in."},
       {"C++ compiler", true, [&] { return examine_host_compiler(toolkit); },
-       "Install g++ (on Debian and Ubuntu: sudo apt install g++), or name one in NVCC_CCBIN."},
+       "Install g++ (on Debian and Ubuntu: sudo apt install g++), or name one in NVCC_CCBIN.",
+       "Scratch space"},
       {"CUDA Toolkit", true, [&] { return examine_toolkit(toolkit); },
-       "Install version 12.0 or later, or name its folder in CDPLAB_CUDA. With conda installed, "
-       "./cdplab fetches one by itself. If nvcc refuses your g++, name an older one in "
-       "NVCC_CCBIN."},
+       "Install all of version 12.0 or later (with conda: conda install -c conda-forge cuda-nvcc "
+       "cuda-nvrtc-dev), or name its folder in CDPLAB_CUDA. If nvcc refuses your g++, name an "
+       "older one in NVCC_CCBIN.",
+       "C++ compiler"},
       {"Labs", true, [&] { return examine_labs(arguments); },
-       "Start cdplab as ./cdplab in the course's folder, or name that folder in CDPLAB_ROOT. "
-       "Restore any file that is named above."},
+       "Go to the course's folder, or name it in CDPLAB_ROOT. Restore any file that is named "
+       "above."},
       {"NVRTC", false, [&] { return examine_nvrtc(toolkit); },
-       "Checks are slower without it. Install the toolkit's cuda-nvrtc-dev package."},
+       "Checks are slower without it. Install the toolkit's cuda-nvrtc-dev package.",
+       "CUDA Toolkit"},
+      {"Host runtime", false, examine_runtime,
+       "Only the command run needs it. Build or install cdplab again with the toolkit that you "
+       "use, and see that programs may start from TMPDIR.",
+       "CUDA Toolkit"},
+      {"Cache", false, examine_cache,
+       "Checks are slower without it. Set XDG_CACHE_HOME to a folder that you can write in."},
       {"Sandbox", false, [&] { return examine_sandbox(toolkit, arguments); },
-       "Only grading a class needs one. Use Linux 5.13 or later, or install bubblewrap."},
+       "Only grading a class needs one. Use Linux 5.13 or later, or install bubblewrap.",
+       "Scratch space"},
       {"GPU", false, examine_card,
        "Everything works without one. To use one as well, install a driver as new as the toolkit, "
        "and see that nvidia-smi lists the card."},
@@ -106,6 +162,7 @@ int run_doctor(const Arguments& arguments) {
   const compile::Toolkit toolkit = compile::find_toolkit();
   constexpr std::size_t kIndent = 23;
   bool is_ready = true;
+  std::set<std::string> working = {""};
   fmt::print("cdplab {}\n\n", version());
   for (const Piece& piece : all_pieces(toolkit, arguments)) {
     const auto show = [&](const char* state, report::Color color, std::string_view text) {
@@ -113,14 +170,20 @@ int run_doctor(const Arguments& arguments) {
                  report::wrap(std::string(kIndent, ' '), report::printable(text), style.width)
                      .substr(kIndent));
     };
+    if (!working.contains(piece.builds_on)) {
+      show("untried", report::Color::kDim, "it needs: " + piece.builds_on);
+      continue;
+    }
     try {
       show("ok", report::Color::kGreen, piece.examine());
+      working.insert(piece.name);
     } catch (const std::runtime_error& problem) {
       is_ready = is_ready && !piece.is_needed;
       show(piece.is_needed ? "MISSING" : "optional",
            piece.is_needed ? report::Color::kRed : report::Color::kYellow, problem.what());
       fmt::print("{}", report::wrap(std::string(kIndent, ' '), piece.remedy, style.width));
     }
+    std::fflush(stdout);
   }
   fmt::print("\n{}\n",
              is_ready ? "Ready to check labs." : "Not ready: mend what is marked MISSING.");

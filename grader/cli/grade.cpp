@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "cli/class_context.hpp"
 #include "cohort/out_folder.hpp"
 #include "cohort/run.hpp"
@@ -121,7 +122,8 @@ void show_outcome(const cohort::Cohort& cohort, cohort::Outcome outcome) {
     fmt::print("  {:<24}{}\n", file, what);
   };
   if (cohort.request.shard)
-    return list("results.json", "this shard only; `cdplab merge` joins the shards");
+    return list("results.json",
+                fmt::format("this shard only; `{} merge` joins the shards", command_name()));
   list("needs-review.csv", tally_problems(outcome.review));
   if (!outcome.upload_name.empty())
     list(outcome.upload_name, fmt::format("to upload, with {} marks", outcome.upload_marks));

@@ -16,19 +16,25 @@ constexpr const char* kHandoutLauncher = R"sh(#!/usr/bin/env bash
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
 
+# `init` notes which cdplab made this folder, since that one may not be on PATH.
+made_by=
+# shellcheck disable=SC1091
+[[ ! -f $root/.cdplab/made-by.sh ]] || source "$root/.cdplab/made-by.sh"
+
 while read -r program <&3; do
   # One with labs beside it is the launcher of another folder, or this script.
-  program=$(readlink -f -- "$program")
-  if [[ ! -d ${program%/*}/labs && ${1:-} != docs ]]; then
-    CDPLAB_ROOT=$root exec "$program" "$@" 3<&-
+  program=$(readlink -f -- "$program") || continue
+  if [[ -x $program && ! -d ${program%/*}/labs && (${1:-} != docs || ! -d $root/grader) ]]; then
+    CDPLAB_ROOT=$root exec -a "$0" "$program" "$@" 3<&-
   fi
-done 3< <(type -ap cdplab)
+done 3< <(echo "$made_by" && type -ap cdplab)
 
 if [[ ! -f $root/.build-and-run ]]; then
-  echo "cdplab: install cdplab first; docs/install.md tells how." >&2
+  echo "cdplab: no installed cdplab is on PATH; docs/install.md tells how to get one." >&2
   exit 3
 fi
-exec bash "$root/.build-and-run" "$@"
+# shellcheck disable=SC1091
+source "$root/.build-and-run"
 )sh";
 
 constexpr const char* kHandoutWorkflow = R"yaml(name: Check the labs
@@ -69,7 +75,8 @@ jobs:
 constexpr const char* kHandoutReadme = R"md(# Labs on CUDA Dynamic Parallelism
 
 You write kernels that launch kernels, and `cdplab` tells you what is wrong with them and why. It
-needs Linux or WSL, and no GPU. The first run may take a few minutes to install and build.
+needs Linux and no GPU; for Windows, a Mac or only a browser, see [Installing](docs/install.md).
+Where cdplab is not installed yet, the first run takes a few minutes.
 
 ```sh
 ./cdplab list           # the labs and your progress
@@ -93,7 +100,8 @@ void allow_tree(const std::filesystem::path& root, const std::filesystem::path& 
   for (; walk != std::filesystem::recursive_directory_iterator(); ++walk) {
     const std::filesystem::path& path = walk->path();
     const std::string name = path.filename().string();
-    if (name.starts_with('.') || name == "tests" || name == "bench" || walk->is_symlink()) {
+    if (name.starts_with('.') || name == "tests" || name == "bench" || name == "installs" ||
+        walk->is_symlink()) {
       walk.disable_recursion_pending();
     } else if (walk->is_regular_file() && extensions.contains(path.extension().string())) {
       files[folder / path.lexically_relative(root / folder)] = read_file(path);
@@ -143,7 +151,7 @@ grade::CourseFiles student_files(const course::Lab& lab) {
 }
 
 grade::CourseFiles common_handout_files(const std::filesystem::path& root,
-                                        std::span<const course::Lab> labs) {
+                                        std::span<const course::Lab> labs, Sources sources) {
   std::string readme = kHandoutReadme;
   for (const course::Lab& lab : labs) {
     readme += fmt::format("| [{0:02} {1}](labs/{2}/README.md) | `labs/{2}/{3}.cu` |\n", lab.number,
@@ -156,16 +164,19 @@ grade::CourseFiles common_handout_files(const std::filesystem::path& root,
   const auto allow = [&](const char* from, const char* to) {
     if (is_regular_file(root / from)) files[to] = read_file(root / from);
   };
-  allow("labs/meson.build", "labs/meson.build");
+  for (const char* name : {"meson.build", "meson_options.txt", "labs/meson.build"})
+    allow(name, name);
   allow_tree(root, "labs/common", {".cuh"}, files);
   allow_tree(root, "docs",
              {".md", ".svg", ".png", ".cu", ".cuh", ".build", ".py", ".css", ".js", ".html", ""},
              files);
-  if (!is_regular_file(root / "grader" / "meson.build")) return files;
+  if (sources == Sources::kLeftOut || !is_regular_file(root / "grader" / "meson.build"))
+    return files;
 
-  allow("cdplab", ".build-and-run");
-  for (const char* name : {"meson.build", "meson_options.txt", "environment.yml"})
-    allow(name, name);
+  // A handout's own `cdplab` is the script above.
+  allow(exists(root / ".build-and-run") ? ".build-and-run" : "cdplab", ".build-and-run");
+  for (const char* name : {"environment.yml", ".dockerignore"}) allow(name, name);
+  allow_tree(root, ".devcontainer", {"", ".json"}, files);
   allow_tree(root, "grader",
              {".build", ".cpp", ".hpp", ".h", ".cuh", ".in", ".map", ".sh", ".css", ".js", ".html"},
              files);

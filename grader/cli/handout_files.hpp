@@ -16,8 +16,13 @@ namespace cdplab::cli {
 /// those last three name, and the skeleton in place of whatever the lab's own file holds now.
 [[nodiscard]] grade::CourseFiles student_files(const course::Lab& lab);
 
-/// The launcher, the grader's sources without its tests, the manual, a README and a workflow.
+/// Whether a handout can build a grader of its own.
+enum class Sources { kIncluded, kLeftOut };
+
+/// The launcher, the manual and a README. With the grader's sources, less its tests, come a
+/// workflow and a dev container.
 [[nodiscard]] grade::CourseFiles common_handout_files(const std::filesystem::path& root,
-                                                      std::span<const course::Lab> labs);
+                                                      std::span<const course::Lab> labs,
+                                                      Sources sources = Sources::kIncluded);
 
 }  // namespace cdplab::cli

@@ -7,11 +7,24 @@
 
 #include "base/errors.hpp"
 #include "base/hash.hpp"
+#include "base/installation.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
 
 namespace cdplab::cli {
 namespace {
+
+/// For a failure that the lab has no hint for, such as a compile error.
+std::string hint_from(const Finding& first, const course::Lab& lab) {
+  // Its own fix is to ask for a hint.
+  if (first.kind == Kind::kNotStarted) {
+    return fmt::format("Read {}, and begin at the first TODO.", lesson_path(lab));
+  }
+  const int line = first.labels.empty() ? 0 : first.labels.front().where.line;
+  return fmt::format("Begin with the first error{}: {}{}{}",
+                     line > 0 ? fmt::format(", on line {}", line) : "", first.message,
+                     first.fix.empty() ? "" : ". The usual fix: ", first.fix);
+}
 
 /// In the order of the findings, so that the first hint is for the first error.
 std::vector<std::string> hints_for(const course::Lab& lab, const grade::Result& result) {
@@ -29,11 +42,7 @@ std::vector<std::string> hints_for(const course::Lab& lab, const grade::Result& 
   for (const course::Hint& hint : lab.hints) {
     if (hint.when.empty() && !result.ran_on.empty()) add(hint.text);
   }
-  if (hints.empty() && !result.findings.empty()) {
-    const Finding& first = result.findings.front();
-    add(fmt::format("Begin with the first error: {}{}{}", first.message,
-                    first.fix.empty() ? "." : ". The usual fix: ", first.fix));
-  }
+  if (hints.empty() && !result.findings.empty()) add(hint_from(result.findings.front(), lab));
   return hints;
 }
 
@@ -47,7 +56,7 @@ void print_hint(const std::vector<std::string>& hints, std::size_t index) {
 }
 
 int run_hint(const Arguments& arguments) {
-  const course::Course course = open_course(arguments);
+  const course::Course course = open_own_course(arguments);
   Progress progress(course);
   const std::optional<course::Lab> lab =
       arguments.has("LAB") ? course.load(arguments.text("LAB")) : progress.first_unfinished(course);
@@ -58,7 +67,7 @@ int run_hint(const Arguments& arguments) {
   const grade::Result result = grade::Grader(compile_options(arguments))
                                    .grade(*lab, read_work(*lab), {.threads = check_threads()});
   if (result.status == grade::Status::kNotGraded) {
-    throw CannotJudge(fmt::format("see ./cdplab check {}", lab->name));
+    throw CannotJudge(fmt::format("see {} check {}", command_name(), lab->name));
   }
   progress.record(*lab, result);
   if (result.status == grade::Status::kPassed) {
@@ -71,7 +80,9 @@ int run_hint(const Arguments& arguments) {
     if (!progress.of(*lab).hints_seen.insert(sha256(hints[index]).substr(0, 12)).second) continue;
     progress.save();
     print_hint(hints, index);
-    if (index + 1 < hints.size()) fmt::print("For the next: ./cdplab hint {}\n", lab->name);
+    if (index + 1 < hints.size()) {
+      fmt::print("For the next: {} hint {}\n", command_name(), lab->name);
+    }
     return kExitPassed;
   }
   for (std::size_t index = 0; index < hints.size(); ++index) print_hint(hints, index);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/installation.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
 
@@ -24,7 +25,7 @@ std::string standing_text(Standing standing, double score, const course::Lab& la
 }
 
 int run_list(const Arguments& arguments) {
-  const course::Course course = open_course(arguments);
+  const course::Course course = open_own_course(arguments);
   const std::vector<course::Lab> labs = course.load_all();
   const report::Style style = report::style_for(stdout);
   std::size_t name_width = 0;
@@ -46,8 +47,8 @@ int run_list(const Arguments& arguments) {
                standing_text(standing, progress.of(lab).score, lab, style));
   }
   fmt::print("\n{} of {} passed.", passed, labs.size());
-  if (next != nullptr) {
-    fmt::print(" Next: read {}, then run ./cdplab check", lesson_path(*next));
+  if (next != nullptr && !is_installed(course.options().root)) {
+    fmt::print(" Next: read {}, then run {} check", lesson_path(*next), command_name());
   }
   fmt::print("\n");
   return kExitPassed;

@@ -5,13 +5,17 @@ cli_sources = files(
   'class_context.cpp',
   'command.cpp',
   'commands.cpp',
+  'completion.cpp',
   'context.cpp',
+  'docs.cpp',
   'doctor.cpp',
   'grade.cpp',
   'handout.cpp',
   'handout_files.cpp',
+  'handout_writer.cpp',
   'hint.cpp',
   'list.cpp',
+  'man_page.cpp',
   'new.cpp',
   'pack.cpp',
   'progress.cpp',
@@ -19,6 +23,7 @@ cli_sources = files(
   'run.cpp',
   'slurm.cpp',
   'verify.cpp',
+  'workspace.cpp',
 )
 cli_needs = [analysis_dep, compile_dep, gpu_dep, course_dep, grade_dep, report_dep, cudart_dep, cohort_dep]
 cli_dep = declare_dependency(

@@ -8,6 +8,8 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
+#include "base/shell.hpp"
 #include "cli/context.hpp"
 #include "cli/handout_files.hpp"
 
@@ -64,7 +66,10 @@ course::LabName name_new_lab(const course::Course& course, const std::string& gi
 
 grade::CourseFiles all_files_of(const course::Lab& lab) {
   if (lab.files.solution.empty()) {
-    throw InputError(fmt::format("{} has no solution here, so it cannot be copied", lab.name));
+    throw InputError(
+        fmt::format("{} has no solution here, so it cannot be copied; use an installed cdplab, or "
+                    "that of a checkout",
+                    lab.name));
   }
   grade::CourseFiles files = student_files(lab);
   const std::filesystem::path solutions = std::filesystem::path("solutions") / lab.folder;
@@ -82,6 +87,10 @@ int run_new(const Arguments& arguments) {
   course::CourseOptions options = course_options(arguments);
   const std::filesystem::path home =
       options.private_folder.empty() ? options.root : options.private_folder;
+  if (is_installed(home)) {
+    throw InputError(fmt::format("say which folder your own labs go in: {} new {} --course DIR",
+                                 command_name(), shell_word(arguments.text("NAME"))));
+  }
   if (!exists(home)) options.private_folder.clear();  // It is about to be made.
   const course::Course course(options);
   const course::LabName lab = name_new_lab(course, arguments.text("NAME"));
@@ -97,9 +106,11 @@ int run_new(const Arguments& arguments) {
 
   fmt::print("Made {} and {}, as a copy of {}.\n", display_path(home / "labs" / lab.folder),
              display_path(home / "solutions" / lab.folder), from.folder);
-  fmt::print("Change it step by step, as docs/authoring.md tells, and after each step run:\n");
-  fmt::print("  ./cdplab verify {}{}\n", lab.name,
-             arguments.has("--course") ? " --course " + arguments.text("--course") : "");
+  fmt::print("Change it step by step, as {} tells, and after each step run:\n",
+             manual_page("authoring.md"));
+  fmt::print(
+      "  {} verify {}{}\n", command_name(), lab.name,
+      arguments.has("--course") ? " --course " + shell_word(arguments.text("--course")) : "");
   return kExitPassed;
 }
 

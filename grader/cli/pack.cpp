@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "cli/context.hpp"
 #include "cohort/cohort.hpp"
 #include "lms/source_text.hpp"
@@ -42,7 +43,7 @@ std::string objection(const course::Lab& lab, const lms::Match& match) {
 int run_pack(const Arguments& arguments) {
   const std::filesystem::path out = arguments.text("--out", "submission.zip");
   if (out.extension() != ".zip") throw InputError("the name after --out must end in .zip");
-  const course::Course course = open_course(arguments);
+  const course::Course course = open_own_course(arguments);
   const std::vector<course::Lab> all = course.load_all();
   const std::vector<course::Lab> labs = labs_to_pack(arguments, course, all);
 
@@ -66,7 +67,7 @@ int run_pack(const Arguments& arguments) {
   fmt::print("Hand in {}. It holds:\n", report::printable(out.string()));
   for (const course::Lab& lab : labs)
     fmt::print("  {:<18}{}\n", lab.name, display_path(lab.files.work));
-  fmt::print("Packing does not grade: ./cdplab check LAB shows the mark.\n");
+  fmt::print("Packing does not grade: {} check LAB shows the mark.\n", command_name());
   return kExitPassed;
 }
 

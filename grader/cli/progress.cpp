@@ -9,6 +9,8 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/installation.hpp"
+#include "base/lock.hpp"
 #include "cli/context.hpp"
 #include "compile/source.hpp"
 #include "grade/same_code.hpp"
@@ -19,24 +21,37 @@ namespace {
 
 constexpr int kProgressFormat = 1;
 
-}  // namespace
+using ProgressByLab = std::map<std::string, LabProgress>;
 
-Progress::Progress(const course::Course& course) : file_(state_folder(course) / "progress.json") {
-  if (!is_regular_file(file_)) return;
+/// Nothing if the file is damaged.
+std::optional<ProgressByLab> read_progress(const std::filesystem::path& file) {
+  ProgressByLab labs;
+  if (!is_regular_file(file)) return labs;
   try {
-    const report::Json json = report::Json::parse(read_file(file_));
+    const report::Json json = report::Json::parse(read_file(file));
     if (json.at("format").get<int>() > kProgressFormat) {
-      throw InputError(display_path(file_) +
+      throw InputError(display_path(file) +
                        " was written by a newer cdplab; update this one, or delete that file");
     }
     for (const auto& entry : json.at("labs").items()) {
       const report::Json& lab = entry.value();
-      labs_[entry.key()] = {lab.at("passed"), lab.at("score"), lab.at("source_hash"),
-                            lab.at("lab_hash"), lab.at("hints_seen")};
+      labs[entry.key()] = {lab.at("passed"), lab.at("score"), lab.at("source_hash"),
+                           lab.at("lab_hash"), lab.at("hints_seen")};
     }
   } catch (const report::Json::exception&) {
-    fmt::print(stderr, "cdplab: {} is damaged; `cdplab check --all` makes it afresh\n",
-               display_path(file_));
+    return std::nullopt;
+  }
+  return labs;
+}
+
+}  // namespace
+
+Progress::Progress(const course::Course& course) : file_(state_folder(course) / "progress.json") {
+  if (const std::optional<ProgressByLab> read = read_progress(file_)) {
+    labs_ = as_read_ = *read;
+  } else {
+    fmt::print(stderr, "cdplab: {} is damaged; `{} check --all` makes it afresh\n",
+               display_path(file_), command_name());
   }
 }
 
@@ -69,8 +84,13 @@ void Progress::record(const course::Lab& lab, const grade::Result& result) {
 }
 
 void Progress::save() const {
-  report::Json labs = report::Json::object();
+  const Descriptor lock = wait_for_lock(file_.parent_path() / "progress.lock");
+  ProgressByLab merged = read_progress(file_).value_or(ProgressByLab());
   for (const auto& [name, lab] : labs_) {
+    if (lab != (as_read_.contains(name) ? as_read_.at(name) : LabProgress())) merged[name] = lab;
+  }
+  report::Json labs = report::Json::object();
+  for (const auto& [name, lab] : merged) {
     labs[name] = {{"passed", lab.passed},
                   {"score", lab.score},
                   {"source_hash", lab.source_hash},
@@ -91,8 +111,8 @@ grade::Answer read_answer(const std::filesystem::path& file) {
 
 grade::Answer read_work(const course::Lab& lab) {
   if (exists(lab.files.work)) return read_answer(lab.files.work);
-  throw InputError(fmt::format("{} is missing; `./cdplab reset {}` brings back its skeleton",
-                               display_path(lab.files.work), lab.name));
+  throw InputError(fmt::format("{} is missing; `{} reset {}` brings back its skeleton",
+                               display_path(lab.files.work), command_name(), lab.name));
 }
 
 std::string lesson_path(const course::Lab& lab) {

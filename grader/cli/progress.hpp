@@ -19,6 +19,8 @@ struct LabProgress {
   std::string source_hash;
   std::string lab_hash;
   std::set<std::string> hints_seen;  ///< By hash, so that a lab may gain hints.
+
+  bool operator==(const LabProgress&) const = default;
 };
 
 enum class Standing { kNotStarted, kUnchecked, kFailed, kPassed };
@@ -40,10 +42,12 @@ class Progress {
 
   /// Ignores a result that is not a mark.
   void record(const course::Lab& lab, const grade::Result& result);
+  /// Writes the labs that changed, and keeps what another run has written of the rest meanwhile.
   void save() const;
 
  private:
   std::filesystem::path file_;
+  std::map<std::string, LabProgress> as_read_;
   std::map<std::string, LabProgress> labs_;
 };
 

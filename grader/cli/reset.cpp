@@ -20,7 +20,7 @@ std::filesystem::path unused_backup(const course::Course& course, const course::
 }
 
 int run_reset(const Arguments& arguments) {
-  const course::Course course = open_course(arguments);
+  const course::Course course = open_own_course(arguments);
   const course::Lab lab = course.load(arguments.text("LAB"));
   if (lab.files.skeleton.empty()) {
     throw InputError(

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/environment.hpp"
-#include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "base/shell.hpp"
+#include "base/words.hpp"
 #include "cli/context.hpp"
 #include "cudart/program/build.hpp"
 #include "report/html.hpp"
@@ -22,14 +22,8 @@ namespace {
 constexpr const char* kRunSchedule = "children-last";
 constexpr std::int64_t kLargestWorkScale = 1'000'000;
 
-// The same from the build folder's `grader/cli` as from an installed `bin`.
-std::filesystem::path runtime_library() {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
-         "cudart/libcdplab_cudart.so";
-}
-
 std::string run_again_command(const Arguments& arguments, const std::string& schedule) {
-  std::string command = "cdplab run";
+  std::string command = command_name() + " run";
   for (const std::string& file : arguments.all("FILE")) command += " " + shell_word(file);
   for (const char* option : {"-I", "-D", "--work-scale"}) {
     for (const std::string& value : arguments.all(option)) {
@@ -40,28 +34,6 @@ std::string run_again_command(const Arguments& arguments, const std::string& sch
   if (!arguments.rest.empty()) command += " --";
   for (const std::string& word : arguments.rest) command += " " + shell_word(word);
   return command;
-}
-
-// Found now, not after a long run; and a slip such as `--report a.cu` costs no source.
-void check_outputs(const Arguments& arguments) {
-  for (const char* option : {"--report", "--html"}) {
-    if (!arguments.has(option)) continue;
-    const std::filesystem::path path = arguments.text(option);
-    const auto is_it = [&](const std::string& source) {
-      std::error_code missing;
-      return std::filesystem::equivalent(path, source, missing);
-    };
-    if (path.empty() || std::filesystem::is_directory(path) || path.extension() == ".cu" ||
-        std::ranges::any_of(arguments.all("FILE"), is_it)) {
-      throw InputError(
-          fmt::format("{} needs the name of a file to write, and '{}' is a source or a folder",
-                      option, path.string()));
-    }
-  }
-}
-
-std::string count_of(std::ptrdiff_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 void show_run_findings(const std::vector<Finding>& findings, const report::SourceLookup& sources) {
@@ -82,7 +54,9 @@ int run_whole_program(const Arguments& arguments) {
       .work_scale = std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1)),
       .replay = run_again_command(arguments, schedule),
       .wants_page = arguments.has("--html")};
-  check_outputs(arguments);
+  for (const char* option : {"--report", "--html"}) {
+    check_output_file(arguments, option, arguments.all("FILE"));
+  }
   const cudart::BuiltProgram program({.sources = arguments.all("FILE"),
                                       .include_folders = arguments.all("-I"),
                                       .definitions = arguments.all("-D"),
@@ -135,9 +109,9 @@ Command run_command() {
             .repeated = true},
            {.name = "-I", .value = "DIR", .help = "Look for headers here too", .repeated = true},
            {.name = "-D", .value = "NAME[=VALUE]", .help = "Define a macro", .repeated = true},
-           {"--schedule", "S", "children-last (the default), children-first or random:SEED"},
-           {"--report", "F.json", "Also write the findings as JSON"},
-           {"--html", "F", "Also write a page with the findings and the launch tree"},
+           {"--schedule", "SCHEDULE", "children-last (the default), children-first or random:SEED"},
+           {"--report", "FILE", "Also write the findings as JSON"},
+           {"--html", "FILE", "Also write a page with the findings and the launch tree"},
            {"--work-scale", "N", "Allow N times as much work before giving up"},
            no_cache_option()},
       .run = run_whole_program,

@@ -8,6 +8,7 @@
 #include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "cli/class_context.hpp"
 #include "cohort/out_folder.hpp"
 
@@ -21,10 +22,14 @@ lms::Words job_command(const char* command, const Arguments& arguments,
                        const course::Course& course) {
   const course::CourseOptions& where = course.options();
   lms::Words words = {"env", "CDPLAB_ROOT=" + absolute(where.root).string()};
-  if (!where.private_folder.empty())
-    words.push_back("CDPLAB_COURSE=" + absolute(where.private_folder).string());
-  words.insert(words.end(), {fs::read_symlink("/proc/self/exe"), command,
-                             fs::absolute(arguments.text("SUBMISSIONS"))});
+  // As it was given, since it may name a course file.
+  if (const fs::path given = environment_variable("CDPLAB_COURSE"); !given.empty()) {
+    words.push_back("CDPLAB_COURSE=" + absolute(given).string());
+  }
+  for (const auto& [name, value] : compiler_variables()) {
+    words.push_back(fmt::format("{}={}", name, value));
+  }
+  words.insert(words.end(), {program_file(), command, fs::absolute(arguments.text("SUBMISSIONS"))});
   for (const char* path : {"--roster", "--course"}) {
     if (arguments.has(path)) words.insert(words.end(), {path, fs::absolute(arguments.text(path))});
   }

@@ -7,6 +7,8 @@
 #include <sstream>
 
 #include "base/files.hpp"
+#include "base/installation.hpp"
+#include "base/shell.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
 
@@ -29,8 +31,9 @@ std::vector<std::string> expected_failures(const std::string& source) {
 
 class LabVerifier {
  public:
-  LabVerifier(const course::Lab& lab, grade::Grader& grader, std::function<gpu::Card*()> card)
-      : lab_(lab), grader_(grader), card_(std::move(card)) {}
+  LabVerifier(const course::Lab& lab, grade::Grader& grader, std::function<gpu::Card*()> card,
+              std::string course)
+      : lab_(lab), grader_(grader), card_(std::move(card)), course_(std::move(course)) {}
 
   /// @return Whether all is well.
   bool verify() {
@@ -64,13 +67,18 @@ class LabVerifier {
     complaints_ += "\n" + report::format_result(result, style_) + "\n";
   }
 
+  [[nodiscard]] std::string replay_command(const std::filesystem::path& file) const {
+    std::vector<std::string> words = {"check", lab_.name, "--file", display_path(file)};
+    if (!course_.empty()) words.insert(words.end(), {"--course", course_});
+    return command_name() + " " + shell_words(words);
+  }
+
   grade::Result grade_file(const std::filesystem::path& file, grade::Cases cases) {
     return grader_.grade(lab_, read_answer(file),
                          {.cases = cases,
                           .threads = check_threads(),
                           .reveal_hidden = true,
-                          .replay_command = fmt::format("./cdplab check {} --file {}", lab_.name,
-                                                        display_path(file)),
+                          .replay_command = replay_command(file),
                           .card = cases == grade::Cases::kAll ? card_ : nullptr});
   }
 
@@ -125,6 +133,7 @@ class LabVerifier {
   const course::Lab& lab_;
   grade::Grader& grader_;
   std::function<gpu::Card*()> card_;
+  std::string course_;
   report::Style style_ = terminal_style(stdout);
   std::string complaints_;
   std::string card_name_;
@@ -138,7 +147,7 @@ int run_verify(const Arguments& arguments) {
   const std::function<gpu::Card*()> card = card_source(arguments);
   bool is_sound = true;
   for (const course::Lab& lab : chosen_labs(course, choice)) {
-    is_sound = LabVerifier(lab, grader, card).verify() && is_sound;
+    is_sound = LabVerifier(lab, grader, card, arguments.text("--course")).verify() && is_sound;
   }
   return is_sound ? kExitPassed : kExitFailed;
 }

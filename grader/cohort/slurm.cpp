@@ -37,12 +37,6 @@ lms::Words without_array(const lms::Words& options) {
 
 }  // namespace
 
-std::string shell_words(const lms::Words& command) {
-  lms::Words quoted;
-  for (const std::string& word : command) quoted.push_back(shell_word(word));
-  return lms::join(quoted, " ");
-}
-
 SlurmScripts write_slurm_scripts(const SlurmPlan& plan) {
   const std::filesystem::path folder = plan.out / "shards";
   SlurmScripts scripts{.grade = folder / "grade.sh", .merge = folder / "merge.sh"};

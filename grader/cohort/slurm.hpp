@@ -5,12 +5,12 @@
 #include <filesystem>
 #include <string>
 
+#include "base/shell.hpp"
 #include "lms/text.hpp"
 
 namespace cdplab::cohort {
 
-/// The words as one line for a shell, quoted where they need it.
-[[nodiscard]] std::string shell_words(const lms::Words& command);
+using cdplab::shell_words;
 
 /// Every path in it is absolute.
 struct SlurmPlan {

@@ -20,9 +20,7 @@ compile_dep = declare_dependency(
       'tool_exit.cpp',
       'toolkit.cpp',
     ),
-    include_directories: grader_root,
     dependencies: [compile_needs, dependency('icu-uc', include_type: 'system')],
   ),
-  include_directories: grader_root,
   dependencies: compile_needs,
 )

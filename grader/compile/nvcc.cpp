@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "compile/contract.hpp"
 #include "compile/diagnostics.hpp"
 #include "compile/limits.hpp"
@@ -160,7 +161,7 @@ void Nvcc::require_working(bool with_linker) {
   Build build = run_compiler({.text = kSoundSource});
   if (with_linker && !build.ptx.empty()) build = run_linker(build);
   if (build.ptx.empty()) {
-    throw CannotJudge(fmt::format("nvcc cannot build even a correct file (see `cdplab doctor`): {}",
+    throw CannotJudge(fmt::format("nvcc cannot build even a correct file ({}): {}", doctor_advice(),
                                   last_words(build.log)));
   }
   compiler_works_ = true;

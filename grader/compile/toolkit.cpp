@@ -7,6 +7,7 @@
 #include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/hash.hpp"
+#include "base/installation.hpp"
 #include "compile/limits.hpp"
 #include "compile/text.hpp"
 
@@ -41,6 +42,10 @@ fs::path find_library(const fs::path& root, const char* name) {
                                    root / "lib" / name, root / "lib" / debian / name}));
 }
 
+fs::path prefix_of(const fs::path& program) {
+  return real_path(program).parent_path().parent_path();
+}
+
 fs::path find_host_compiler(const fs::path& root) {
   if (const std::string chosen = environment_variable("NVCC_CCBIN"); !chosen.empty()) {
     return first_existing({fs::absolute(chosen) / "g++", find_program(chosen).value_or(fs::path()),
@@ -49,8 +54,9 @@ fs::path find_host_compiler(const fs::path& root) {
   fs::path on_path = find_program("g++").value_or(fs::path());
   if (real_path(on_path).filename() == "ccache") on_path.clear();  // It needs a home folder.
   // conda and Debian each install a compiler that their nvcc accepts.
-  return first_existing({root / "bin" / fmt::format("{}-conda-linux-gnu-g++", kProcessor),
-                         root / "lib/nvidia-cuda-toolkit/bin/g++", on_path, "/usr/bin/g++"});
+  const std::string from_conda = fmt::format("bin/{}-conda-linux-gnu-g++", kProcessor);
+  return first_existing({root / from_conda, root / "lib/nvidia-cuda-toolkit/bin/g++",
+                         prefix_of(program_file()) / from_conda, on_path, "/usr/bin/g++"});
 }
 
 }  // namespace
@@ -58,10 +64,10 @@ fs::path find_host_compiler(const fs::path& root) {
 Command Toolkit::nvcc_command(const std::vector<std::string>& arguments,
                               const fs::path& folder) const {
   if (nvcc.empty()) {
-    throw CannotJudge("the CUDA Toolkit's nvcc was not found; `cdplab doctor` says what to do");
+    throw CannotJudge("the CUDA Toolkit's nvcc was not found; " + doctor_advice());
   }
   if (host_compiler.empty()) {
-    throw CannotJudge("g++, which nvcc needs, was not found; `cdplab doctor` says what to do");
+    throw CannotJudge("g++, which nvcc needs, was not found; " + doctor_advice());
   }
   Command command{.argv = {nvcc, "-ccbin", host_compiler},
                   .folder = folder,
@@ -116,13 +122,12 @@ Toolkit find_toolkit() {
   if (const std::string chosen = environment_variable("CDPLAB_CUDA"); !chosen.empty()) {
     return toolkit_in(chosen);
   }
-  const auto prefix_of = [](const fs::path& program) {
-    return real_path(program).parent_path().parent_path();
-  };
-  for (const fs::path& root :
-       std::vector<fs::path>{environment_variable("CUDA_HOME"), environment_variable("CUDA_PATH"),
-                             prefix_of(find_program("nvcc").value_or(fs::path())),
-                             prefix_of("/proc/self/exe"), "/usr/local/cuda"}) {
+  // conda installed this program together with the toolkit that it was built for.
+  const fs::path own = prefix_of(program_file());
+  for (const fs::path& root : std::vector<fs::path>{
+           exists(own / "conda-meta") ? own : "", environment_variable("CUDA_HOME"),
+           environment_variable("CUDA_PATH"), prefix_of(find_program("nvcc").value_or(fs::path())),
+           own, "/usr/local/cuda"}) {
     if (!root.empty() && !real_path(root / "bin/nvcc").empty()) return toolkit_in(root);
   }
   return toolkit_in({});

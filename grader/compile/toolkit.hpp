@@ -40,8 +40,8 @@ struct Toolkit {
 /// The toolkit whose `bin/nvcc` is in @p root, in NVIDIA's, conda's or Debian's layout.
 [[nodiscard]] Toolkit toolkit_in(const std::filesystem::path& root);
 
-/// The one that `CDPLAB_CUDA` names; else the first under `CUDA_HOME`, `CUDA_PATH`, `PATH`, the
-/// prefix of this program, or `/usr/local/cuda`.
+/// The one that `CDPLAB_CUDA` names; else the first in this program's conda environment, or under
+/// `CUDA_HOME`, `CUDA_PATH`, `PATH`, the prefix of this program, or `/usr/local/cuda`.
 [[nodiscard]] Toolkit find_toolkit();
 
 }  // namespace cdplab::compile

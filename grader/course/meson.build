@@ -1,5 +1,3 @@
-installed_root = get_option('prefix') / get_option('datadir') / 'cdplab'
-
 course_sources = files(
   'cases.cpp',
   'course.cpp',
@@ -14,13 +12,8 @@ course_sources = files(
   'lab.cpp',
   'manifest.cpp',
   'number_type.cpp',
+  'root.cpp',
   'settings.cpp',
-)
-# The paths go into one generated file, so that a compiler cache can share the others.
-course_sources += configure_file(
-  input: 'root.cpp.in',
-  output: 'root.cpp',
-  configuration: {'SOURCE_ROOT': meson.project_source_root(), 'INSTALLED_ROOT': installed_root},
 )
 # conda's toml++ has no pkg-config file, and is only headers.
 toml_dep = dependency('tomlplusplus', include_type: 'system', required: false)

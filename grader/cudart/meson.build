@@ -24,16 +24,15 @@ cudart_dep = declare_dependency(
 cuda_roots = run_command(
   'printenv', 'CDPLAB_CUDA', 'CUDA_HOME', 'CUDA_PATH', check: false,
 ).stdout().strip().split('\n')
-cudart_fs = import('fs')
 nvcc_on_path = find_program('nvcc', required: false)
 if nvcc_on_path.found()
   real_nvcc = run_command('realpath', nvcc_on_path.full_path(), check: true).stdout().strip()
-  cuda_roots += cudart_fs.parent(cudart_fs.parent(real_nvcc))
+  cuda_roots += fs.parent(fs.parent(real_nvcc))
 endif
 cuda_headers = ''
 foreach root : cuda_roots + '/usr/local/cuda'
   foreach folder : ['targets/x86_64-linux/include', 'targets/sbsa-linux/include', 'include']
-    if cuda_headers == '' and root != '' and cudart_fs.is_file(root / folder / 'cuda_runtime.h')
+    if cuda_headers == '' and root != '' and fs.is_file(root / folder / 'cuda_runtime.h')
       cuda_headers = root / folder
     endif
   endforeach
@@ -79,6 +78,6 @@ if cuda_headers != ''
     # Every file parses the toolkit's headers, so one pass is much quicker.
     override_options: ['unity=on', 'unity_size=100'],
     install: true,
-    install_dir: 'cudart',
+    install_dir: library_folder,
   )
 endif

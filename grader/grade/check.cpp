@@ -126,10 +126,6 @@ const course::Parameter& scalar_setting(const Settings& settings, std::string_vi
   return parameter_setting(settings, key, lab, false);
 }
 
-std::string count_of(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string describe_shape(const Dim3& grid, const Dim3& block) {
   const auto extents = [](const Dim3& shape) {
     if (shape.z > 1) return fmt::format("({}, {}, {})", shape.x, shape.y, shape.z);

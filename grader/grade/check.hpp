@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/words.hpp"
 #include "course/lab.hpp"
 #include "grade/expected.hpp"
 #include "grade/line.hpp"
@@ -91,8 +92,7 @@ struct NamedCheck {
 [[nodiscard]] const course::Parameter& scalar_setting(const course::Settings& settings,
                                                       std::string_view key, const course::Lab& lab);
 
-/// `1 grid`, `3 grids`.
-[[nodiscard]] std::string count_of(std::uint64_t count, std::string_view noun);
+using cdplab::count_of;
 
 /// `<<<2, 64>>>`, or `<<<(2, 2), 64>>>`.
 [[nodiscard]] std::string describe_shape(const Dim3& grid, const Dim3& block);

@@ -31,6 +31,7 @@ struct Options {
   std::string replay_command;
   /// Asked only once an answer has passed. It may give null, as may be the function itself.
   std::function<gpu::Card*()> card;
+  std::string command = "./cdplab";  ///< What advice calls the program.
   /// Skips all that follows the first run that fails, so the score is then no mark.
   bool stop_at_failure = false;
 };

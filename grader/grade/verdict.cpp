@@ -82,12 +82,12 @@ void award_marks(Result& result) {
       result.status == Status::kPassed ? result.max_score : std::round(total * 100) / 100;
 }
 
-Finding not_started(const course::Lab& lab, const Result& result) {
+Finding not_started(const course::Lab& lab, const Options& options, const Result& result) {
   Finding finding{.kind = Kind::kNotStarted, .message = "this lab is not started yet"};
   finding.fix = fmt::format(
       "read the lesson, labs/{}/README.md, and fill in the TODOs. If you are stuck, run: "
-      "./cdplab hint {}",
-      lab.folder, lab.name);
+      "{} hint {}",
+      lab.folder, options.command, lab.name);
   if (const std::size_t todo = result.source.find("TODO"); todo != std::string::npos) {
     const auto line = std::ranges::count(std::string_view(result.source).substr(0, todo), '\n') + 1;
     finding.labels.push_back({{result.file, int(line)}, "begin here"});
@@ -97,7 +97,8 @@ Finding not_started(const course::Lab& lab, const Result& result) {
 
 /// An answer that launches nothing, does nothing, or is the skeleton earns no marks.
 /// @return Whether this is one.
-bool refuse_marks(const course::Lab& lab, const Activity& did, Result& result) {
+bool refuse_marks(const course::Lab& lab, const Activity& did, const Options& options,
+                  Result& result) {
   const bool launched_nothing = did.reference_launched && !did.launched;
   // On one case alone, a right answer may need no launch where the reference makes one.
   if (result.status == Status::kPassed && (result.partial || !launched_nothing)) return false;
@@ -109,9 +110,9 @@ bool refuse_marks(const course::Lab& lab, const Activity& did, Result& result) {
   result.status = Status::kFailed;
   const bool is_idle = !did.launched && !did.had_effect && !did.faulted;
   if (is_idle && (is_skeleton || !result.partial)) {
-    result.findings = {not_started(lab, result)};
+    result.findings = {not_started(lab, options, result)};
   } else if (is_skeleton) {
-    result.findings.insert(result.findings.begin(), not_started(lab, result));
+    result.findings.insert(result.findings.begin(), not_started(lab, options, result));
   } else if (!did.faulted && !result.partial) {
     const auto warnings =
         std::ranges::find(result.findings, Severity::kWarning, &Finding::severity);
@@ -147,7 +148,7 @@ void give_verdict(const course::Lab& lab, const std::vector<NamedCheck>& checks,
 
   result.status = overall_status(result.cases);
   if (result.status == Status::kNotGraded) return;
-  if (!refuse_marks(lab, activity_of(cases), result)) award_marks(result);
+  if (!refuse_marks(lab, activity_of(cases), options, result)) award_marks(result);
 }
 
 }  // namespace cdplab::grade

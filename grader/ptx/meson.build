@@ -3,10 +3,8 @@ ptx_dep = declare_dependency(
   link_with: static_library(
     'ptx',
     files('body.cpp', 'declaration.cpp', 'lexer.cpp', 'module.cpp', 'parser.cpp'),
-    include_directories: grader_root,
     dependencies: ptx_needs,
     override_options: ['optimization=2'],
   ),
-  include_directories: grader_root,
   dependencies: ptx_needs,
 )

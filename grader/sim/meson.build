@@ -41,10 +41,8 @@ sim_dep = declare_dependency(
       'task_tree.cpp',
       'transfers.cpp',
     ),
-    include_directories: grader_root,
     dependencies: sim_needs,
     override_options: ['optimization=2'],
   ),
-  include_directories: grader_root,
   dependencies: sim_needs,
 )

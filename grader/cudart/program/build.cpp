@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "compile/text.hpp"
 #include "cudart/program/cache.hpp"
 #include "cudart/program/link.hpp"
@@ -23,8 +24,8 @@ void check_request(const BuildRequest& request) {
   }
   if (!std::filesystem::exists(request.runtime_library)) {
     throw CannotJudge(
-        "this cdplab was built without the CUDA Toolkit's headers, which `run` needs; "
-        "`cdplab doctor` says what to do");
+        "this cdplab was built without the CUDA Toolkit's headers, which `run` needs; " +
+        doctor_advice());
   }
 }
 

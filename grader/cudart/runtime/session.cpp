@@ -88,8 +88,9 @@ Session::Session()
 const sim::Program& Session::program() {
   if (program_) return *program_;
   if (manifest_.runtime_version / 1000 != CUDART_VERSION / 1000) {
-    throw CannotJudge(
-        "cdplab was built for another major version of CUDA; delete its build folder");
+    throw CannotJudge("this cdplab runs whole programs only with CUDA " +
+                      std::to_string(CUDART_VERSION / 1000) +
+                      ", which it was built with; name such a toolkit in CDPLAB_CUDA");
   }
   std::vector<ptx::Module> modules;
   for (std::size_t module = 0; module < manifest_.modules; ++module) {

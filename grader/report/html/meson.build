@@ -1,5 +1,3 @@
-fs = import('fs')
-
 html_page = fs.read('page.html')
 foreach mark, parts : {
   '/* styles */': ['page.css', 'findings.css', 'run.css'],

@@ -42,10 +42,11 @@ class Launcher : public testing::Test {
     fs::permissions(bin_ / name, fs::perms::owner_all);
   }
 
-  [[nodiscard]] Finished launch(const fs::path& launcher = {}) const {
-    return run_program({.argv = {launcher.empty() ? root_ / "cdplab" : launcher, "a b"},
+  [[nodiscard]] Finished launch(const fs::path& launcher = {},
+                                const std::string& word = "a b") const {
+    return run_program({.argv = {launcher.empty() ? root_ / "cdplab" : launcher, word},
                         .folder = bin_,
-                        .environment = {{"PATH", bin_}, {"HOME", home_}, {"CDPLAB_CUDA", home_}},
+                        .environment = {{"PATH", bin_}, {"HOME", home_}, {"CDPLAB_CUDA", toolkit_}},
                         .inherit_environment = false});
   }
 
@@ -53,6 +54,7 @@ class Launcher : public testing::Test {
 
   TemporaryFolder folder_;
   fs::path home_ = canonical(folder_.path());
+  fs::path toolkit_ = home_;
   fs::path bin_ = home_ / "bin";
   fs::path root_ = home_ / "my cours\u00e9";
 };
@@ -76,6 +78,22 @@ TEST_F(Launcher, BuildsOnceForTwoRunsAndAgainAfterAChange) {
                   fs::file_time_type::clock::now() + std::chrono::hours(1));
   EXPECT_EQ(launch().exit.status, 7);
   EXPECT_EQ(log(), "build\nbuild\n");
+}
+
+TEST_F(Launcher, BuildsAgainForAnotherToolkitOnlyToRunAProgram) {
+  EXPECT_EQ(launch().exit.status, 7);
+  toolkit_ = home_ / "other";
+  create_directory_symlink(home_, toolkit_);
+  EXPECT_EQ(launch({}, "check").exit.status, 7);
+  EXPECT_EQ(log(), "build\n");
+  EXPECT_EQ(launch({}, "run").exit.status, 7);
+  EXPECT_EQ(launch({}, "run").exit.status, 7);
+  EXPECT_EQ(log(), "build\nbuild\n");
+}
+
+TEST_F(Launcher, NeverBuildsForTheTabKey) {
+  EXPECT_EQ(launch({}, "complete").exit.status, 1);
+  EXPECT_EQ(log(), "");
 }
 
 TEST_F(Launcher, NeverRunsAProgramThatFailedToBuild) {
@@ -110,6 +128,8 @@ TEST_F(Launcher, AsksCondaForNoSecondToolkit) {
 
 TEST_F(Launcher, SaysWhatToDoIfItCannotInstall) {
   add_tool("nvcc", "echo 'release 11.8, V11.8.89'");
+  EXPECT_NE(launch().err.find("CDPLAB_CUDA names"), std::string::npos);
+  toolkit_.clear();
   const Finished run = launch();
   EXPECT_EQ(run.exit.status, 3);
   EXPECT_EQ(run.out, "");

@@ -1,8 +1,15 @@
 suites += {
   'cli': {
-    'sources': files('instructor_test.cpp', 'student_test.cpp'),
-    'dependencies': grade_dep,
-    'depends': [cdplab_exe],
+    'sources': files(
+      'doctor_test.cpp',
+      'help_test.cpp',
+      'installed_test.cpp',
+      'instructor_test.cpp',
+      'released_test.cpp',
+      'student_test.cpp',
+    ),
+    'dependencies': cli_dep,
+    'depends': [cdplab_exe, cudart_library, installed_texts],
   },
 }
 

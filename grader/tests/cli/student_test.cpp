@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <future>
+
+#include "cli/progress.hpp"
 #include "tests/cli/run_cdplab.hpp"
 #include "tests/course/scratch_course.hpp"
 
@@ -85,6 +88,35 @@ text = "About values."
   EXPECT_THAT(cdplab({"hint", "add"}).out, HasSubstr("Hint 2 of 2\n  Launch a child."));
   save(kScratchSolution);
   EXPECT_THAT(cdplab({"hint", "add"}).out, HasSubstr("needs no hint"));
+}
+
+TEST_F(Student, WithoutAHintOfTheLabsOwnItPointsToTheFirstError) {
+  save("\n\ntypo\n");
+  EXPECT_THAT(cdplab({"hint"}).out, HasSubstr("first error, on line 3: "));
+  course_.edit_manifest("[[hint]]", "[[hint]]\nwhen = [\"race\"]");
+  save(kScratchSkeleton);
+  EXPECT_THAT(cdplab({"hint"}).out, HasSubstr("Read labs/01_add/README.md, and begin"));
+}
+
+TEST_F(Student, TwoRunsAtOnceKeepEachOthersProgress) {
+  const course::Course course({.root = course_.root()});
+  constexpr int kRuns = 8;
+  const auto lab = [](int run) { return course::Lab{.name = "lab" + std::to_string(run)}; };
+  std::vector<cli::Progress> runs(kRuns, cli::Progress(course));
+  std::vector<std::future<void>> saving;
+  for (int run = 0; run < kRuns; ++run) {
+    for (int other = 0; other < kRuns; ++other) runs[run].of(lab(other)).passed = other == run;
+    saving.push_back(std::async(std::launch::async, [&, run] { runs[run].save(); }));
+  }
+  saving.clear();
+  for (int run = 0; run < kRuns; ++run)
+    EXPECT_TRUE(cli::Progress(course).of(lab(run)).passed) << run;
+}
+
+TEST_F(Student, ThePageNeverReplacesAnAnswer) {
+  save(wrong_);
+  EXPECT_EQ(cdplab({"check", "add", "--html", "labs/01_add/add.cu"}).exit.status, 2);
+  EXPECT_EQ(read_file(course_.root() / "labs/01_add/add.cu"), wrong_);
 }
 
 TEST_F(Student, ResetKeepsEveryVersion) {

@@ -66,8 +66,9 @@ TEST_F(RunCommand, KeepsAnAwkwardFileNameAsText) {
   EXPECT_EQ(ran.out, name + "\n");
   EXPECT_EQ(ran.found(Kind::kRace, folder + "poke.h", 2).size(), 1) << ran.err;
   ASSERT_EQ(ran.found(Kind::kLaunchFailed, name, 5).size(), 1) << ran.err;
-  EXPECT_EQ(ran.findings[0].replay,
-            "cdplab run 'my wörk, $(touch x)/it'\\''s \"`a`\" (1).CU' --schedule children-last");
+  EXPECT_THAT(ran.findings[0].replay,
+              testing::EndsWith(
+                  " run 'my wörk, $(touch x)/it'\\''s \"`a`\" (1).CU' --schedule children-last"));
   EXPECT_THAT(read("page.html"), HasSubstr("launch-failed"));
 }
 
