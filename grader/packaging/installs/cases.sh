@@ -1,0 +1,105 @@
+#!/usr/bin/env bash
+# Usage: cases.sh CASE
+# One way to install, from start to end. `try` runs it as root in a bare system.
+set -euo pipefail
+# shellcheck source=grader/packaging/installs/expect.sh
+source /try/expect.sh
+home=/home/student
+
+# Usage: as_student COMMAND...
+as_student() {
+  HOME=$home USER=student setpriv --reuid student --regid student --clear-groups -- "$@"
+}
+
+# Afterwards the clone is the only checkout, and the files to try lie apart from it.
+clone() {
+  cd "$home"
+  as_student git clone --quiet file:///home/origin/cdplab.git
+  rm -r /home/origin
+  install -m 644 cdplab/solutions/03_parent_child/parent_child.cu /tmp/solution.cu
+  install -m 644 cdplab/grader/tests/cudart/faults/parent_reads_child.{good,bad}.cu /tmp/
+  cd cdplab
+}
+
+# Usage: readme_commands [as_student]
+readme_commands() {
+  local suites
+  read -ra suites <<<"$SUITES"
+  expect 1 'not-started' "$@" ./cdplab check
+  expect 0 '^[1-9][0-9]* passed, 0 failed' "$@" ./cdplab test "${suites[@]}"
+  cd /
+  mv "$home/cdplab" "$home/moved clône"
+}
+
+case_clone() {
+  clone
+  readme_commands
+  chmod -R go-w "$home/moved clône"
+  chown -R root "$home/moved clône"
+  as_student bash /try/use.sh "$home/moved clône/cdplab" /usr/local/cuda
+}
+
+# Usage: through_conda TOOLKIT_THAT_IT_SHOULD_USE
+through_conda() {
+  clone
+  PATH=$PATH:/try readme_commands as_student
+  as_student bash /try/use.sh "$home/moved clône/cdplab" "$1"
+}
+
+case_conda() { through_conda "$home/.local/share/cdplab/env"; }
+
+case_conda-toolkit() {
+  through_conda /usr/local/cuda
+  [[ ! -e $home/.local/share/cdplab/env/bin/nvcc ]] || fail "a second toolkit was installed"
+}
+
+case_dist() {
+  local packages
+  clone
+  mapfile -t packages < <(awk '$1 == "build" { print $2 }' grader/setup.sh)
+  apt-get -qq update
+  DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "${packages[@]}" xz-utils
+  as_student meson setup build
+  as_student meson dist -C build --no-tests
+  as_student tar -C "$home" -xf build/meson-dist/cdplab-*.tar.xz
+  cd "$home"/cdplab-*
+  rm -r "$home/cdplab"
+  as_student meson setup build --prefix "/opt/first préfix" -Dunity=on -Dunity_size=1000
+  as_student ninja -C build
+  meson install -C build --no-rebuild --quiet
+  cd /
+  rm -r "$home"/cdplab-*
+  mv "/opt/first préfix" "/opt/moved préfix"
+  expect_manual_and_completion "/opt/moved préfix"
+  PATH="/opt/moved préfix/bin:$PATH" as_student bash /try/use.sh cdplab /usr/local/cuda
+}
+
+case_package() {
+  local conda=(as_student /try/micromamba create --quiet --yes --override-channels)
+  clone
+  "${conda[@]}" --prefix "$home/tools" --channel conda-forge rattler-build
+  PATH=$PATH:$home/tools/bin as_student rattler-build build --recipe grader/packaging/conda \
+    --output-dir "$home/packages" --no-build-id --channel conda-forge
+  cd /
+  rm -rf "$home"/{cdplab,tools,packages/bld} /var/cache/conda/cdplab-*
+  "${conda[@]}" --prefix "$home/énv" --channel "file://$home/packages" --channel conda-forge cdplab
+  rm -r "$home/packages"
+  expect_manual_and_completion "$home/énv"
+  chmod -R a-w "$home/énv/share/cdplab"
+  # It is not activated, and a toolkit that the shell names must not displace its own.
+  install -D /bin/false /tmp/other/bin/nvcc
+  CUDA_HOME=/tmp/other as_student bash /try/use.sh "$home/énv/bin/cdplab" "$home/énv"
+}
+
+expect_manual_and_completion() {
+  local file
+  for file in man/man1/cdplab.1 bash-completion/completions/cdplab zsh/site-functions/_cdplab \
+    fish/vendor_completions.d/cdplab.fish; do
+    expect 0 cdplab cat "$1/share/$file"
+  done
+}
+
+for tool in g++ meson ninja pkg-config nvcc; do
+  ! command -v "$tool" || fail "this system is not bare"
+done
+"case_$1"
