@@ -16,6 +16,7 @@ base_dep = declare_dependency(
     'base',
     files(
       'child.cpp',
+      'code_tokens.cpp',
       'environment.cpp',
       'files.cpp',
       'hash.cpp',

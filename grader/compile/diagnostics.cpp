@@ -121,7 +121,9 @@ Finding to_finding(const Diagnostic& diagnostic, Lines detail, const SourceFile&
   if (diagnostic.message.ends_with("the end of the file") || line > last_line) line = last_line;
   const std::string_view text = line > 0 ? source_lines[line - 1] : "";
   if (line > 0) {
-    int column = is_own ? diagnostic.column : 0;
+    // After a `#line`, the column may be another line's.
+    const bool fits = diagnostic.column > 0 && diagnostic.column <= std::ssize(text) + 1;
+    int column = is_own && fits ? diagnostic.column : 0;
     if (is_own && column == 0) column = column_under_caret(detail, text);
     finding.labels.push_back({.where = {source.display_name, line, column}});
   }

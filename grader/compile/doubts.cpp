@@ -7,31 +7,11 @@
 #include <tuple>
 #include <vector>
 
+#include "base/code_tokens.hpp"
 #include "compile/text.hpp"
 
 namespace cdplab::compile {
 namespace {
-
-/// Identifiers, and other characters one by one. Comments and string literals are left out.
-std::vector<std::string_view> rough_tokens(std::string_view text) {
-  std::vector<std::string_view> tokens;
-  while (!text.empty()) {
-    std::size_t size = 1;
-    if (text.starts_with("//")) {
-      size = text.find('\n');
-    } else if (text.starts_with("/*")) {
-      size = std::min(text.find("*/", 2), text.size()) + 2;
-    } else if (text.starts_with('"')) {
-      size = std::min(text.find_first_of("\"\n", 1), text.size()) + 1;
-    } else if (text.front() > ' ') {
-      size = std::max<std::size_t>(
-          1, std::ranges::find_if_not(text, is_word_character) - text.begin());
-      tokens.push_back(text.substr(0, size));
-    }
-    text.remove_prefix(std::min(size, text.size()));
-  }
-  return tokens;
-}
 
 /// This also finds a call that leaves no code, such as one of an empty kernel.
 bool names_kernel_before_bracket(std::string_view source, const ptx::Module& module) {
@@ -39,7 +19,7 @@ bool names_kernel_before_bracket(std::string_view source, const ptx::Module& mod
   for (const ptx::Function& function : module.functions) {
     if (function.is_kernel) kernels.insert(bare_name(function.name));
   }
-  const std::vector<std::string_view> tokens = rough_tokens(source);
+  const std::vector<std::string_view> tokens = code_tokens(source);
   for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
     if (tokens[i + 1] == "(" && tokens[i - 1] != "void" && kernels.contains(tokens[i])) return true;
   }
@@ -108,7 +88,7 @@ bool may_exceed_memory(const ptx::Module& module) {
 
 bool depends_on_compiler(std::string_view source) {
   // With the real library, `using namespace std` makes names such as `size` ambiguous.
-  const std::vector<std::string_view> tokens = rough_tokens(source);
+  const std::vector<std::string_view> tokens = code_tokens(source);
   const auto opens_std = [](auto first, auto second) {
     return first == "namespace" && second == "std";
   };
@@ -131,7 +111,7 @@ bool may_not_link(std::string_view source, const ptx::Module& module) {
   const auto lacks_storage = [](const ptx::Variable& variable) {
     return variable.linkage == ptx::Linkage::kExtern && variable.space != ptx::Space::kShared;
   };
-  return std::ranges::any_of(rough_tokens(source), is_assembly) ||
+  return std::ranges::any_of(code_tokens(source), is_assembly) ||
          std::ranges::any_of(module.functions, lacks_body) ||
          std::ranges::any_of(module.variables, lacks_storage) || may_exceed_memory(module);
 }

@@ -12,6 +12,7 @@ namespace cdplab::course {
 namespace {
 
 constexpr double kUsualPoints = 10;
+constexpr double kLargestMark = 1e9;  // Far from where points times weights would overflow.
 
 /// @param declaration Such as `const int* offsets`.
 Parameter read_parameter(const Settings& kernel, std::string declaration) {
@@ -114,6 +115,7 @@ void add_cases(const Settings& file, Lab& lab, const Job& pattern, const std::st
 void apply_marks(const Settings& settings, Lab& lab) {
   lab.points = settings.number("points", lab.points);
   if (lab.points <= 0) settings.fail("points", "`points` must be above 0");
+  if (lab.points > kLargestMark) settings.fail("points", "`points` must be at most a billion");
 
   const Settings weights = settings.table("weights");
   std::vector<std::string_view> criteria;
@@ -126,6 +128,7 @@ void apply_marks(const Settings& settings, Lab& lab) {
     total += weight.share;
   }
   if (total <= 0) settings.fail("weights", "at least one weight must be above 0");
+  if (total > kLargestMark) settings.fail("weights", "the weights must sum to at most a billion");
 }
 
 void read_manifest(Lab& lab, const std::string& seed) {

@@ -61,6 +61,14 @@ class CsvReader {
   int line_ = 1;
 };
 
+// Takes the marks out of `1 000` and `1,000`. False if one stands elsewhere, as in `8 5`.
+bool ungroup(std::string& whole, char mark) {
+  const Words groups = split(whole, mark);
+  whole = join(groups, "");
+  return std::all_of(groups.begin() + 1, groups.end(),
+                     [](const std::string& group) { return group.size() == 3; });
+}
+
 }  // namespace
 
 std::vector<Row> parse_csv(std::string_view text, char separator) {
@@ -89,15 +97,18 @@ std::string text_cell(std::string_view text) {
 
 std::optional<double> parse_number(std::string_view cell) {
   std::string text = tidy(cell);
-  std::erase(text, ' ');
-  if (text.find_first_not_of("0123456789.,-") != text.npos) return std::nullopt;
-  if (const std::size_t last = text.find_last_of(".,"); last != text.npos) {
-    std::string whole = text.substr(0, last);
+  if (text.find_first_not_of("0123456789.,- ") != text.npos) return std::nullopt;
+  const std::size_t last = text.find_last_of(".,");
+  std::string whole = text.substr(0, last);
+  if (!ungroup(whole, ' ')) return std::nullopt;
+  if (last != text.npos) {
     const std::string fraction = text.substr(last + 1);
-    const bool grouped = std::erase(whole, text[last] == '.' ? ',' : '.') > 0;
-    if (!grouped && fraction.size() == 3 && whole != "0") return std::nullopt;
-    text = whole + '.' + fraction;
+    const char group_mark = text[last] == '.' ? ',' : '.';
+    const bool could_be_a_group = fraction.size() == 3 && whole != "0" && !holds(whole, group_mark);
+    if (could_be_a_group || !ungroup(whole, group_mark)) return std::nullopt;
+    whole += '.' + fraction;
   }
+  text = whole;
   double value = 0;
   const char* end = text.data() + text.size();
   const std::from_chars_result read = std::from_chars(text.data(), end, value);

@@ -73,16 +73,19 @@ std::vector<EntryName> read_canvas_name(const std::string& name) {
   return readings;
 }
 
+// Those who are in no group hand in as `Default group`, which has no number.
 std::optional<EntryName> read_moodle_name(const std::string& name) {
-  static const std::regex kName(R"((.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?)");
+  static const std::regex kName(R"((.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_([\s\S]*))?)");
   std::smatch parts;
   if (!matches(name, parts, kName)) return std::nullopt;
-  return EntryName{.sender = {.id = parts[2], .name = tidy(parts.str(1))}, .file = parts[3]};
+  const std::string sender = tidy(parts.str(1));
+  return EntryName{.sender = {.id = parts[2].matched ? parts.str(2) : sender, .name = sender},
+                   .file = parts[3]};
 }
 
 std::optional<EntryName> read_blackboard_name(const std::string& name) {
   static const std::regex kName(
-      R"((.*?_.*?)_[^_]+_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:\.txt|_(.+)))");
+      R"((.*?_.*?)_[^_]+_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:\.txt|_([\s\S]+)))");
   std::smatch parts;
   if (!matches(name, parts, kName)) return std::nullopt;
   const std::string time =
@@ -90,14 +93,28 @@ std::optional<EntryName> read_blackboard_name(const std::string& name) {
   return EntryName{.sender = {.id = parts[1]}, .file = parts[6], .arrival = {.time = time}};
 }
 
-// A name may hold ` - ` too, so the time is the first later part that has a year in it.
+// A name may hold ` - ` too, and a group's a year. So the time is the first later part that reads
+// as one or, in another language, the first that has a year in it.
 std::optional<EntryName> read_brightspace_name(const std::string& name) {
-  static const std::regex kName(R"((\d+)-\d+ - (.+?) - ((?:(?! - ).)*\d{4}.*?)(?: - (.+))?)");
+  static const std::regex kName(R"((\d+)-\d+ - ([\s\S]+))");
+  static const std::regex kYear(R"(\d{4})");
+  constexpr std::string_view kDash = " - ";
   std::smatch parts;
   if (!matches(name, parts, kName)) return std::nullopt;
-  return EntryName{.sender = {.id = parts[1], .name = tidy(parts.str(2))},
-                   .file = parts[4],
-                   .arrival = {.time = brightspace_time(parts[3])}};
+  const std::string rest = parts[2];
+  std::optional<EntryName> first_with_year;
+  for (std::size_t dash = rest.find(kDash, 1); dash != std::string::npos;) {
+    const std::size_t start = dash + kDash.size();
+    const std::size_t next = rest.find(kDash, start);
+    const std::string time = rest.substr(start, next - start);
+    EntryName read{.sender = {.id = parts[1], .name = tidy(rest.substr(0, dash))},
+                   .file = next == std::string::npos ? "" : rest.substr(next + kDash.size()),
+                   .arrival = {.time = brightspace_time(time)}};
+    if (!read.arrival.time.empty()) return read;
+    if (!first_with_year && std::regex_search(time, kYear)) first_with_year = std::move(read);
+    dash = next;
+  }
+  return first_with_year;
 }
 
 bool fits_canvas_name(std::string_view written, std::string_view person) {

@@ -18,8 +18,11 @@ std::string as_comment(std::string_view text) {
 }
 
 // Canvas takes the first two numbers in a name for the ids, so a group's own must not stand alone.
+// It passes over a name whose last field starts with `link`, and shows none of ours anyway.
 std::string canvas_feedback_path(const Submission& submission) {
-  const std::string& entry = submission.latest.entry;
+  std::string entry = submission.latest.entry;
+  const std::size_t last_field = entry.rfind('_') + 1;
+  if (entry.compare(last_field, 4, "link") == 0) entry.insert(last_field, "feedback-");
   if (std::ranges::none_of(split(submission.sender.name, '_'), all_digits)) return entry;
   const std::size_t ids =
       entry.find(fmt::format("_{}_{}_", submission.sender.id, submission.latest.upload));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
 #include <stdexcept>
 
 #include "base/errors.hpp"
@@ -100,7 +101,7 @@ void Intake::unpack(std::string_view bytes, const std::string& path, int depth) 
 }
 
 // A student's archive may be made to crash or stall its reader. The worker sends three messages a
-// file, then an empty path, the outcome and its reason.
+// file, then an empty path, the outcome, and its reason or what has been used of the limits.
 void Intake::unpack_in_worker(std::string_view bytes, const std::string& path) {
   Worker worker([&](Channel& channel) {
     const auto send = [&](std::string_view a, std::string_view b, std::string_view c) {
@@ -111,7 +112,7 @@ void Intake::unpack_in_worker(std::string_view bytes, const std::string& path) {
     try {
       unpack(bytes, path, 0);
       for (const HandedFile& file : files_) send(file.path, file.text, file.problem);
-      send("", "done", "");
+      send("", "done", fmt::format("{} {}", archives_, unpacked_bytes_));
     } catch (const InputError& error) {
       send("", "damaged", error.what());
     } catch (const PastLimit& limit) {
@@ -131,6 +132,7 @@ void Intake::unpack_in_worker(std::string_view bytes, const std::string& path) {
     }
     if (file.text == "damaged") throw InputError(file.problem);
     if (file.text == "limit") throw PastLimit(file.problem);
+    std::istringstream(file.problem) >> archives_ >> unpacked_bytes_;
     return;
   }
 }

@@ -109,7 +109,7 @@ void read_points(Roster& roster, GradeColumn& column, const std::string& cell) {
   note_decimal_mark(roster, cell);
   const std::optional<double> points = parse_number(cell);
   if (!points || (column.points && column.points != points)) {
-    column.unusable = fmt::format("its maximum, '{}', is not one clear number", tidy(cell));
+    column.unusable = unclear_maximum(cell);
   }
   column.points = points;
 }
@@ -157,6 +157,14 @@ void add_row(Roster& roster, Row row, const HeaderRoles& roles) {
     note_decimal_mark(roster, row.cells[column.index]);
   person.row = std::move(row);
   roster.enrol(std::move(person));
+}
+
+// A spreadsheet can save a gradebook in forms that we read, and Canvas's import does not.
+bool suits_canvas(const Roster& roster) {
+  const auto has = [&](const char* title) { return holds(roster.header, title); };
+  return roster.encoding.name == "UTF-8" && (roster.separator == ',' || roster.separator == ';') &&
+         (has("Student") || (has("LastName") && has("FirstName"))) && has("ID") && has("Section") &&
+         (has("SIS Login ID") || !has("SIS User ID"));
 }
 
 }  // namespace
@@ -207,6 +215,11 @@ Roster parse_roster(std::string_view bytes) {
   roster.naming = roles.naming;
   for (Row& row : std::span(sheet.rows).subspan(1)) add_row(roster, std::move(row), roles);
   if (roster.people.empty()) throw InputError("it lists no students");
+  if (roster.platform == Platform::kCanvas && !suits_canvas(roster)) {
+    roster.warnings.emplace_back(
+        "Canvas will refuse an upload made from this roster. It needs UTF-8, commas or semicolons, "
+        "and the columns from Student to Section as it exports them");
+  }
   return roster;
 }
 

@@ -63,10 +63,13 @@ std::pair<std::string, std::string> split_bracket(const std::string& title, char
   return {tidy(title.substr(0, at)), title.substr(at + 1, title.size() - at - 2)};
 }
 
-std::optional<double> first_number(std::string_view text) {
-  const std::string_view from =
-      text.substr(std::min(text.find_first_of("0123456789"), text.size()));
-  return parse_number(from.substr(0, from.find_first_not_of("0123456789.,")));
+// With a maximum that is misread or dropped, every mark would be scaled wrongly.
+void read_maximum(GradeColumn& column, std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
+  if (text.empty()) return;
+  const std::string number = tidy(text.substr(0, text.find_first_not_of("0123456789., ")));
+  column.points = parse_number(number);
+  if (!column.points) column.unusable = unclear_maximum(number);
 }
 
 std::optional<HeaderRoles> canvas_header(const HeaderRow& header) {
@@ -93,7 +96,11 @@ std::optional<HeaderRoles> blackboard_header(const HeaderRow& header) {
     const std::size_t bar = header.title(i).rfind('|');
     if (bar == std::string::npos || !all_digits(tidy(header.title(i).substr(bar + 1)))) continue;
     const auto [title, detail] = split_bracket(tidy(header.title(i).substr(0, bar)), '[', ']');
-    GradeColumn column{i, title, tidy(header.title(i).substr(bar + 1)), first_number(detail)};
+    GradeColumn column{i, title, tidy(header.title(i).substr(bar + 1))};
+    read_maximum(column, detail);
+    if (ascii_lower(detail).find("up to") != std::string::npos) {
+      column.unusable = "Blackboard calculates it from other columns";
+    }
     for (const std::string& word : words(detail)) {
       if (is_one_of(word, {"percentage", "letter", "text", "incomplete"})) {
         column.unusable = "it does not show a score; set its primary display to Score";
@@ -122,16 +129,15 @@ std::optional<HeaderRoles> brightspace_header(const HeaderRow& header) {
     const auto [title, detail] = split_bracket(header.title(i), '<', '>');
     if (!ascii_lower(title).ends_with(kSuffix)) continue;
     const std::size_t maximum = std::min(ascii_lower(detail).find("maxpoints"), detail.size());
-    roles.columns.push_back({.index = i,
-                             .title = title.substr(0, title.size() - kSuffix.size()),
-                             .points = first_number(detail.substr(maximum))});
+    roles.columns.push_back({.index = i, .title = title.substr(0, title.size() - kSuffix.size())});
+    read_maximum(roles.columns.back(), detail.substr(maximum));
   }
   if (roles.trailing.empty() && roles.columns.empty()) return std::nullopt;
   roles.leading = in_file_order(roles.ids, {});
   return roles;
 }
 
-// In every language, the header `Last modified (grade)` repeats the header `Grade`.
+// In most languages, the header `Last modified (grade)` repeats the header `Grade`.
 std::optional<HeaderRoles> moodle_header(const HeaderRow& header, std::span<const Row> rows) {
   HeaderRoles roles{.platform = Platform::kMoodle, .ids = header.find({"identifier"})};
   Indexes grade;
@@ -154,6 +160,9 @@ std::optional<HeaderRoles> moodle_header(const HeaderRow& header, std::span<cons
     }
   }
   roles.columns = {{.index = grade[0], .title = header.title(grade[0])}};
+  if (!header.find({"scale"}).empty()) {
+    roles.columns[0].unusable = "it takes the words of a scale; set the grade type to Point";
+  }
   roles.maximum = english ? header.find({"maximumgrade"}) : Indexes{grade[0] + 1};
   roles.status = header.find({"status"});
   roles.leading = english ? header.find({"identifier", "fullname", "emailaddress"})
@@ -162,6 +171,10 @@ std::optional<HeaderRoles> moodle_header(const HeaderRow& header, std::span<cons
 }
 
 }  // namespace
+
+std::string unclear_maximum(std::string_view cell) {
+  return "its maximum, '" + tidy(cell) + "', is not one clear number; give it as column_points";
+}
 
 std::optional<HeaderRoles> platform_header(std::span<const Row> rows) {
   const HeaderRow header(rows.front());

@@ -25,6 +25,9 @@ struct HeaderRoles {
   std::vector<GradeColumn> columns;
 };
 
+/// For GradeColumn::unusable.
+[[nodiscard]] std::string unclear_maximum(std::string_view cell);
+
 /// @param rows The supposed header, and the rows below it.
 [[nodiscard]] std::optional<HeaderRoles> platform_header(std::span<const Row> rows);
 

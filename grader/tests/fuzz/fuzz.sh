@@ -15,7 +15,7 @@ fuzz_one() {
   local corpus=$build/corpus/$1 inputs=$root/$fuzz_folder/inputs/$1 log=$build/$1.log flags=()
   [[ ! -f $root/$fuzz_folder/$1.dict ]] || flags+=("-dict=$root/$fuzz_folder/$1.dict")
   mkdir -p "$corpus"
-  if UBSAN_OPTIONS=print_stacktrace=1 "$build/$fuzz_folder/$1" "${flags[@]}" -timeout=30 \
+  if "$build/$fuzz_folder/$1" "${flags[@]}" -timeout=30 \
     -max_total_time="$2" -artifact_prefix="$inputs/" "$corpus" "$inputs" &>"$log"; then
     echo "$1: no finding. $(tail -n 1 "$log")"
     return
@@ -53,6 +53,8 @@ fuzz_targets() {
   ! command -v ccache >/dev/null || CXX="ccache $CXX"
   configure -Dtests=true -Dfuzz=true -Db_sanitize=address,undefined -Db_lundef=false "${options[@]}"
   compile "${targets[@]/#/$fuzz_folder/}"
+  export UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=32
+  [[ ! -w /dev/shm ]] || export TMPDIR=/dev/shm # Some targets write a file for each input.
   for target in "${targets[@]}"; do fuzz_one "$target" "$seconds" || status=1; done
   return "$status"
 }

@@ -1,9 +1,22 @@
+# Their libraries would bring the whole simulator along.
+one_file = {
+  'call_text': declare_dependency(sources: files('../../cudart/call_text.cpp')),
+  'policy': declare_dependency(sources: files('../../cohort/policy.cpp')),
+}
+
 # The target NAME is NAME.cpp, its inputs in inputs/NAME/ and, if it has one, NAME.dict.
 fuzz_targets = {
+  'archive': lms_dep,
+  'course': [course_dep, lms_dep, one_file['policy']],
   'csv': lms_dep,
+  'diagnostics': [compile_dep, lms_dep],
+  'download': lms_dep,
+  'entry_name': lms_dep,
   'instructions': analysis_dep,
   'printf': sim_dep,
   'ptx': analysis_dep,
+  'roster': lms_dep,
+  'source': [compile_dep, lms_dep, one_file['call_text']],
 }
 
 if get_option('fuzz')

@@ -89,6 +89,23 @@ const ClassCase kClassCases[] = {
      {"38=", "5521=a!", "5522=a"},
      {"Zoë O'Nuala-Réti_5521_assignsubmission_file/feedback.txt",
       "Ivo Brandt_5522_assignsubmission_file/feedback.txt"}},
+    {"MoodleDefaultGroupHasNoNumber",
+     Platform::kMoodle,
+     kMoodle + "Participant 40,Ana Lee,Submitted,Default group,,10.00,-\n",
+     {{"Team Red_38_assignsubmission_file/dfs.cu", "a"},
+      {"Default group_assignsubmission_file/dfs.cu", "b"}},
+     {"38=", "40=b", "5521=a!", "5522=a"}},
+    {"BrightspaceGroupNameHoldsAYear",
+     Platform::kBrightspace,
+     "id,name,group\n1,Ivo,Lab - Spring 2026\n",
+     {{"6-88 - Lab - Spring 2026 - Mar 2, 2026 405 PM/dfs.cu", "a"}},
+     {"1=a"}},
+    {"CanvasIgnoresFeedbackNamedLikeALink",
+     Platform::kCanvas,
+     "",
+     {{"brandtivo_4813_90418_dfs_linked.cu", "a"}},
+     {"4813=a"},
+     {"brandtivo_4813_90418_dfs_feedback-linked.cu"}},
     {"MoodleUnknownGroup",
      Platform::kMoodle,
      kMoodle,
@@ -209,6 +226,15 @@ Download download_of(const std::string& archive) {
 TEST(Download, RefusesAZipThatWasCutOff) {
   const std::string whole = zip_of({{"a/dfs.cu", dfs_answer("a")}, {"b/dfs.cu", dfs_answer("b")}});
   EXPECT_THROW(download_of(whole.substr(0, whole.find("b/dfs.cu") - 30)), InputError);
+}
+
+TEST(Download, CountsArchivesOverAWholeSubmission) {
+  Files inner;
+  for (int i = 0; i < 30; ++i) inner.emplace_back(std::to_string(i) + ".zip", zip_of({{"a", "b"}}));
+  Intake intake;
+  walk_bytes(zip_of({{"one.zip", zip_of(inner)}, {"two.zip", zip_of(inner)}}),
+             [&](const Entry& entry) { intake.add(entry, entry.path); });
+  EXPECT_THAT(intake.take().at(0).problem, testing::HasSubstr("more than 50 archives"));
 }
 
 TEST(Download, KeepsAPathThatClimbsOutFromBecomingAnothersWork) {

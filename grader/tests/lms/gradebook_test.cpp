@@ -144,6 +144,29 @@ TEST(Columns, AreTheAssignmentsOwnUnlessEachLabHasOne) {
   EXPECT_EQ(columns_for("Week 2,Lab 3,DFS", "Week 2"), "Lab 3: parent_child, DFS: dfs");
 }
 
+TEST(Columns, TakeNoMarksWithoutAClearScale) {
+  const Files rosters_and_causes = {
+      {"Username;Lab 4 [Total Pts: 1,000 Score] |2\ni;\n", "column_points"},
+      {"Username,Lab 4 [Total Pts: up to 10 Score] |2\ni,\n", "calculates"},
+      {"Username,Lab 4 Points Grade <Numeric MaxPoints:1.000>\ni,\n", "column_points"},
+      {"Identifier,Grade,Scale,Last modified (grade)\nParticipant 5,,\"1\n2\",-\n", "scale"},
+  };
+  for (const auto& [roster, cause] : rosters_and_causes) {
+    ColumnPlan plan = plan_columns(parse_roster(roster), kLabs, {"dfs"});
+    EXPECT_THAT(plan.problems["dfs"], HasSubstr(cause)) << roster;
+  }
+  EXPECT_EQ(parse_roster("Username,A [Total Pts: 1 000 Score] |2\ni,\n").columns[0].points, 1000);
+}
+
+TEST(Roster, WarnsIfCanvasWouldRefuseItsUpload) {
+  EXPECT_THAT(parse_roster("Student;ID;Section;A (1)\nIvo;1;S;\n").warnings, testing::IsEmpty());
+  for (const char* roster : {"Student\tID\tSection\tA (1)\nIvo\t1\tS\t\n",
+                             "Student,ID,A (1)\nIvo,1,\n", "student,id,section,A (1)\nIvo,1,S,\n",
+                             "Student,ID,SIS User ID,Section,A (1)\nI,1,2,S,\n"}) {
+    EXPECT_THAT(parse_roster(roster).warnings, testing::ElementsAre(HasSubstr("refuse"))) << roster;
+  }
+}
+
 TEST(Roster, NamesWhatIsWrongWithIt) {
   const Files rosters_and_causes = {
       {"", "no header"},
@@ -166,7 +189,8 @@ TEST(Numbers, AreReadInAnyLocaleUnlessAmbiguous) {
   EXPECT_EQ(parse_number(" 8,50 "), 8.5);
   EXPECT_EQ(parse_number("1.000,00"), 1000);
   EXPECT_EQ(parse_number("1,000.25"), 1000.25);
-  for (const char* cell : {"1,000", "nan", "EX", "", "8.5%", "1.2.3"})
+  EXPECT_EQ(parse_number("1\u00a0000,5"), 1000.5);
+  for (const char* cell : {"1,000", "nan", "EX", "", "8.5%", "1.2.3", "8 5", "1,2.5", "7 - 1"})
     EXPECT_FALSE(parse_number(cell)) << cell;
 }
 
