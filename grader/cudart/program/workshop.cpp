@@ -16,8 +16,8 @@ Finished Workshop::run_host_tool(const std::vector<std::string>& arguments,
   command.output_bytes = std::size_t{1} << 30;
   command.argv = {toolkit.host_compiler};
   if (!name.empty()) {
-    // conda's tools share their compiler's prefix.
-    const std::string compiler = toolkit.host_compiler;
+    // conda's tools share the prefix of their compiler's real name.
+    const std::string compiler = std::filesystem::weakly_canonical(toolkit.host_compiler);
     const std::string sibling = compiler.substr(0, compiler.rfind("g++")) + name;
     command.argv = {std::filesystem::exists(sibling) ? sibling : name};
   }
