@@ -68,7 +68,8 @@ if cuda_headers != ''
       'runtime/transfers.cpp',
       'runtime/watchdog.cpp',
     ),
-    cpp_args: ['-idirafter', cuda_headers],
+    # Before the system's folders, which may hold another toolkit's, unless it is one of them.
+    cpp_args: cuda_headers == '/usr/include' ? [] : ['-isystem', cuda_headers],
     link_args: [
       '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
       '-Wl,--wrap=__cxa_atexit,-Bsymbolic',

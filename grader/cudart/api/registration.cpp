@@ -64,11 +64,13 @@ char __cudaInitModule(void** /*module*/) {
 
 void __cudaUnregisterFatBinary(void** /*module*/) {}
 
+#if CUDART_VERSION >= 12010
 // A kernel's handle is the address of its host function.
 cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* function) {
   *kernel = static_cast<cudaKernel_t>(pointer_to(address_of(function)));
   return cudaSuccess;
 }
+#endif
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
                                      cudaStream_t stream) {
