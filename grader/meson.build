@@ -16,6 +16,10 @@ library_folder = get_option('libdir') / 'cdplab'
 
 # A folder may use only those above it.
 subdir('base')
+has_sanitizer_hooks = get_option('tests') and get_option('b_sanitize') != 'none' and not get_option('fuzz')
+if has_sanitizer_hooks
+  subdir('tests/sanitize/hooks')
+endif
 subdir('model')
 subdir('ptx')
 subdir('compile')

@@ -230,6 +230,12 @@ run_fuzz() {
   fuzz_targets "$@"
 }
 
+run_sanitize() {
+  # shellcheck source=grader/tests/sanitize/sanitize.sh
+  source "$root/grader/tests/sanitize/sanitize.sh"
+  sanitized_tests "$@"
+}
+
 # Only Debian's own Chromium will do: Ubuntu's is a snap, which cannot read the tests' files.
 offer_browser() {
   command -v chromium >/dev/null && return

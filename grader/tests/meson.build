@@ -24,6 +24,7 @@ subdir('cohort')
 subdir('cli')
 subdir('labs')
 subdir('fuzz')
+subdir('sanitize')
 
 foreach name, suite : suites
   program = executable(

@@ -16,9 +16,8 @@ namespace {
 constexpr const char* kBuildFormat = "2";
 constexpr std::size_t kMostEntries = 200;
 
-std::vector<std::filesystem::path> files_of_build(const Manifest& manifest,
-                                                  const std::filesystem::path& runtime_name) {
-  std::vector<std::filesystem::path> files = {kProgramFile, kGlueFile, runtime_name};
+std::vector<std::filesystem::path> files_of_build(const Manifest& manifest) {
+  std::vector<std::filesystem::path> files = {kProgramFile, kGlueFile};
   for (std::size_t module = 0; module < manifest.modules; ++module)
     files.push_back(ptx_path("", module));
   return files;
@@ -31,7 +30,7 @@ bool is_current(const std::filesystem::path& build, const std::filesystem::path&
     const auto is_unchanged = [](const UserFile& file) {
       return compile::source_text(read_file(file.path)) == file.text;
     };
-    return std::ranges::all_of(files_of_build(manifest, runtime_name), is_there) &&
+    return is_there(runtime_name) && std::ranges::all_of(files_of_build(manifest), is_there) &&
            std::ranges::all_of(manifest.files, is_unchanged);
   } catch (const std::exception&) {
     return false;
@@ -52,12 +51,13 @@ void drop_least_used(const std::filesystem::path& cache) {
 
 ProgramCache::ProgramCache(const BuildRequest& request, const std::vector<UserFile>& sources,
                            const compile::Toolkit& toolkit)
-    : runtime_name_(request.runtime_library.filename()) {
+    : runtime_(request.runtime_library) {
   if (request.cache.empty()) return;
+  std::error_code ignored;
   std::vector<std::string> parts = {kBuildFormat,
                                     std::string(version()),
                                     toolkit.fingerprint(),
-                                    request.runtime_library,
+                                    std::filesystem::relative(runtime_, request.cache, ignored),
                                     std::filesystem::current_path(),
                                     sha256_of_parts(request.include_folders),
                                     sha256_of_parts(request.definitions)};
@@ -68,7 +68,7 @@ ProgramCache::ProgramCache(const BuildRequest& request, const std::vector<UserFi
 std::optional<std::filesystem::path> ProgramCache::find() const {
   std::error_code ignored;
   for (const auto& build : std::filesystem::directory_iterator(entry_, ignored)) {
-    if (!is_current(build, runtime_name_)) continue;
+    if (!is_current(build, runtime_.filename())) continue;
     std::filesystem::last_write_time(entry_, std::filesystem::file_time_type::clock::now(),
                                      ignored);
     return std::filesystem::absolute(build);
@@ -85,10 +85,12 @@ void ProgramCache::keep(const std::filesystem::path& workshop, const Manifest& m
     }
     const std::filesystem::path build = entry_ / sha256(workshop.string());
     std::filesystem::create_directories(build);
-    for (const std::filesystem::path& name : files_of_build(manifest, runtime_name_)) {
-      std::filesystem::copy(workshop / name, build / name,
-                            std::filesystem::copy_options::copy_symlinks);
+    for (const std::filesystem::path& name : files_of_build(manifest)) {
+      std::filesystem::copy(workshop / name, build / name);
     }
+    // Relative, so that a cache inside one build folder can be copied to serve another.
+    std::filesystem::create_symlink(std::filesystem::relative(runtime_, build),
+                                    build / runtime_.filename());
     // Last, since only a build with a manifest is used.
     save(build, manifest);
     drop_least_used(entry_.parent_path());

@@ -27,7 +27,7 @@ class ProgramCache {
 
  private:
   std::filesystem::path entry_;  ///< Empty for no cache.
-  std::filesystem::path runtime_name_;
+  std::filesystem::path runtime_;
 };
 
 }  // namespace cdplab::cudart
