@@ -28,6 +28,7 @@ PARTS = {
     "Inside cdplab": [
         "docs/architecture.md",
         "docs/simulator.md",
+        "docs/testing.md",
         "docs/speed.md",
         "docs/site/README.md",
     ],
