@@ -64,7 +64,8 @@ std::string end_of_help(const Command* command) {
 }
 
 std::string no_such_command(const std::string& word) {
-  const bool is_launchers = word == "test" || word == "bench" || word == "fuzz";
+  const bool is_launchers =
+      word == "test" || word == "bench" || word == "fuzz" || word == "sanitize";
   return is_launchers
              ? fmt::format("'{0}' needs cdplab's sources: in a checkout, run ./cdplab {0}", word)
              : fmt::format("there is no command '{}'\nSee: {} --help", word, command_name());

@@ -83,8 +83,9 @@ void serve_sources(Channel& channel, const Toolkit& toolkit, const Sandbox& sand
   std::filesystem::current_path("/");  // Away from the user's own headers.
   try {
     const Library nvrtc(toolkit.nvrtc);
-    sandbox.enter();
+    // First, since it reads what is in use from /proc, which Landlock hides.
     limit_from_now({.memory_bytes = kNvrtcLimits.memory_bytes});
+    sandbox.enter();
     while (const auto request = channel.receive()) {
       limit_from_now({.cpu_seconds = kNvrtcLimits.cpu_seconds});
       channel.send(compile_in_worker(nvrtc, split_parts(*request)));

@@ -32,8 +32,8 @@ int main(int /*argc*/, char** argv) {
   const compile::Sandbox sandbox(compile::choose_sandbox(toolkit, {}).method, toolkit);
   Worker worker([&](Channel& /*channel*/) {
     close(STDERR_FILENO);
-    if (sandbox.can_be_entered()) sandbox.enter();
     limit_from_now({.cpu_seconds = 10, .memory_bytes = 256 << 20});
+    if (sandbox.can_be_entered()) sandbox.enter();
     make_mistake(argv[1]);
   });
   return int(worker.receive().has_value());
