@@ -24,7 +24,7 @@ clone() {
 # Usage: readme_commands [as_student]
 readme_commands() {
   local suites
-  read -ra suites <<<"$SUITES"
+  read -ra suites <<<"${SUITES:-}"
   expect 1 'not-started' "$@" ./cdplab check
   expect 0 '^[1-9][0-9]* passed, 0 failed' "$@" ./cdplab test "${suites[@]}"
   cd /
