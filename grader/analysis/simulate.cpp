@@ -63,15 +63,21 @@ ArrayResult download(const sim::Region& region) {
 
 /// What the host would be told before anything runs.
 std::optional<Finding> refusal(const Job& job, const sim::KernelLaunch& launch,
-                               const sim::KernelInfo& kernel) {
+                               const sim::KernelInfo& kernel, const sim::Program& program) {
   if (job.as_device_graph && kernel.launches_grids) {
-    return Finding{
+    Finding finding{
         .kind = Kind::kLaunchFailed,
         .message = fmt::format("the graph cannot be instantiated, because {} launches kernels",
                                kernel.name),
         .why =
             "the kernels of a graph that device code can launch may not use <<<...>>> themselves.",
         .fix = "do the work in this kernel, and relaunch the graph with cudaGraphLaunch()."};
+    if (kernel.launch_site != 0) {
+      finding.labels = {
+          {program.sites()[kernel.launch_site], "a device graph may not launch this"}};
+      finding.grids = {kHost};
+    }
+    return finding;
   }
   const auto objection = sim::objection_to(launch, kernel, sim::kDefaultSharedLimit);
   if (!objection) return std::nullopt;
@@ -96,7 +102,7 @@ Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& s
 
   const sim::KernelLaunch launch{kernel->id, job.grid, job.block, job.shared_bytes,
                                  pack_arguments(job, *kernel, addresses)};
-  const std::optional<Finding> refused = refusal(job, launch, *kernel);
+  const std::optional<Finding> refused = refusal(job, launch, *kernel, program);
   if (!refused) {
     device.enqueue(stream, job.as_device_graph
                                ? sim::GraphLaunch{device.add_graph({{{launch}}, true})}

@@ -10,6 +10,7 @@
 #include "sim/code.hpp"
 #include "sim/decode/function.hpp"
 #include "sim/decode/names.hpp"
+#include "sim/exec/handlers.hpp"
 #include "sim/runtime/call.hpp"
 
 namespace cdplab::sim {
@@ -42,6 +43,8 @@ class Linker {
       if (is_runtime_wrapper(function))
         function.runtime = code_.functions[*function.calls[0].callee].runtime;
     }
+    for (const Function& function : code_.functions)
+      launch_sites_.push_back(first_launch_in(function));
     for (Function& function : code_.functions) {
       if (function.is_kernel) survey(function.kernel);
     }
@@ -139,6 +142,17 @@ class Linker {
                               &FrameSpan::size, &FrameSpan::size);
   }
 
+  [[nodiscard]] static bool is_launch(const Function& function) {
+    return function.runtime != nullptr && function.name.starts_with("cudaLaunchDevice");
+  }
+
+  [[nodiscard]] Site first_launch_in(const Function& function) const {
+    const auto launch = std::ranges::find_if(function.ops, [&](const Op& op) {
+      return op.run == exec::call && is_launch(code_.functions[*function.calls[op.detail].callee]);
+    });
+    return launch == function.ops.end() ? 0 : launch->site;
+  }
+
   /// Sums up what a kernel and the functions that it calls need.
   void survey(KernelInfo& kernel) {
     constexpr std::size_t kMostSurveyed = std::size_t{1} << 25;
@@ -150,9 +164,8 @@ class Linker {
       surveyed_ += function.calls.size() + function.shared_slots.size();
       if (surveyed_ > kMostSurveyed) throw CannotJudge("too many kernels share too many functions");
       shared_slots.insert(function.shared_slots.begin(), function.shared_slots.end());
-      if (function.runtime != nullptr && function.name.starts_with("cudaLaunchDevice")) {
-        kernel.launches_grids = true;
-      }
+      kernel.launches_grids = kernel.launches_grids || is_launch(function);
+      if (kernel.launch_site == 0) kernel.launch_site = launch_sites_[function.id];
       for (const CallSite& call : function.calls) {
         if (call.callee && seen.insert(*call.callee).second) open.push_back(*call.callee);
       }
@@ -166,6 +179,7 @@ class Linker {
   SymbolTable exported_;
   std::vector<Definition<ptx::Function>> bodies_;
   std::vector<Definition<ptx::Variable>> variables_;
+  std::vector<Site> launch_sites_;  ///< By function.
   std::size_t surveyed_ = 0;
 };
 

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "model/finding.hpp"
+#include "model/run.hpp"
 #include "ptx/module.hpp"
 
 namespace cdplab::sim {
@@ -34,6 +35,7 @@ struct KernelInfo {
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t max_threads = 0;
   bool launches_grids = false;  ///< It, or a function that it calls, holds a device launch.
+  Site launch_site = 0;         ///< One such launch; 0 if all are in libraries.
 
   /// In a block: the card's limit, or the kernel's own if that is lower.
   [[nodiscard]] std::uint32_t most_threads() const;

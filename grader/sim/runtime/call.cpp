@@ -156,6 +156,7 @@ Flow call_runtime(Cursor& cursor, const Op& op, const Function& callee, const Ca
     if (const Flow flow = await_turn(cursor, Visible::kCall); flow != Flow::kNext) return flow;
   }
   const std::uint64_t tasks_before = machine.device_tasks;
+  const std::uint64_t refusals_before = machine.runtime.heap_refusals;
   const std::size_t result_bytes = std::min<std::size_t>(site.result.size, sizeof(std::uint64_t));
   cursor.warp.order.for_each(cursor.lanes, [&](unsigned lane) {
     const Call call(cursor, op, site, lane, result_is_read);
@@ -168,6 +169,12 @@ Flow call_runtime(Cursor& cursor, const Op& op, const Function& callee, const Ca
     ++machine.clock;
     machine.check_limits(call.thread().id(), call.site());
   });
+  // Asking a full heap again is waiting for another thread to free something.
+  if (machine.runtime.heap_refusals != refusals_before &&
+      machine.progress.is_spin(cursor.warp, op, 0)) {
+    cursor.strand().stood_back = true;
+    return cursor.leave(Flow::kReselect);
+  }
   const bool children_go_first = machine.device_tasks != tasks_before &&
                                  machine.schedule.children != Schedule::Children::kLast;
   return children_go_first ? cursor.leave(Flow::kPause) : Flow::kNext;

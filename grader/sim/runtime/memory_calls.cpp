@@ -24,6 +24,7 @@ Address allocate_on_heap(const Call& call, std::uint64_t bytes) {
   const bool fits = bytes <= heap && machine.runtime.heap_bytes_used + heap_cost(bytes) <= heap;
   Region* region = fits ? machine.memory.allocate(RegionKind::kHeap, bytes, false) : nullptr;
   if (region == nullptr) {
+    ++machine.runtime.heap_refusals;
     machine.report(
         call.fault(Problem::kHeapFull, fmt::format("{} bytes, while {} of the heap's {} are in use",
                                                    bytes, machine.runtime.heap_bytes_used, heap)));

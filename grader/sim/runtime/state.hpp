@@ -39,6 +39,7 @@ struct RuntimeState {
   std::size_t events_held = 0;
   std::vector<InstantiatedGraph> graphs;
   std::size_t heap_bytes_used = 0;
+  std::uint64_t heap_refusals = 0;
   std::map<std::string, Address> constant_texts;  ///< Such as the names of errors.
 
   std::string output;

@@ -151,6 +151,8 @@ const Verdict kMisuse[] = {
     {"FreeHostsArray", 1, 1, "free(p);", "invalid-free"},
     {"Leak", 1, 1, "*p = malloc(4) != nullptr;", "heap-leak?"},
     {"HeapFull", 1, 1, "free(malloc(9 << 20));", "heap-exhausted"},
+    {"HeapAskedForEver", 4, 256, "while (malloc(9 << 20) == nullptr) {}",
+     "deadlock heap-exhausted"},
     {"UnsetVariable", 1, 2, "int x; if (t == 0) x = 1; p[t] += x;", "uninitialized-read"},
     {"UnsetSharedInBranch", 1, 1, "__shared__ int s; if (s) *p = 1;", "uninitialized-read"},
     {"UnsetHeapPrinted", 1, 1, "int* h = new int; printf(\"%d\", *h); delete h;",

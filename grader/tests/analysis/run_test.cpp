@@ -147,6 +147,17 @@ TEST(DeviceRuntime, RelaunchesAGraphOnceARun) {
   EXPECT_EQ(probe::kinds_of(kernel.run(job)), "launch-failed");
 }
 
+TEST(Wording, AGraphThatCannotBeMadePointsAtItsLaunch) {
+  const probe::Kernel kernel("start(p);",
+                             "\n__device__ void start(int* p) {\n bump<<<1, 1>>>(p); }");
+  Job job = kernel.job();
+  job.as_device_graph = true;
+  const auto run = kernel.run(job);
+  ASSERT_EQ(probe::kinds_of(run), "launch-failed");
+  ASSERT_EQ(run.findings[0].labels.size(), 1U);
+  EXPECT_EQ(run.findings[0].labels[0].where.line, 3);
+}
+
 TEST(Wording, ARaceNamesTheElementBothLinesAndTheLaunch) {
   const probe::Kernel kernel("\nadd<<<1, 1>>>(p + 3 + t);\n p[3 + t] = 2;",
                              "__global__ void add(int* e) { *e += 1; }");
