@@ -37,10 +37,8 @@ void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
     const bool keep = options.keep_runs && (!tried.of->hidden || options.reveal_hidden);
     trials[index] = judge_run(lab, tried, checks, std::move(run), keep);
     const Trial& trial = trials[index];
-    const bool was_endless = trial.saw(Kind::kWorkLimit) ||
-                             (trial.saw(Kind::kDeadlock) && trial.saw(Kind::kHeapExhausted));
     if (options.stop_at_failure && trial.failed()) return false;
-    return !was_endless && trial.ending != Ending::kUnsupported;
+    return !trial.saw(Kind::kWorkLimit) && trial.ending != Ending::kUnsupported;
   });
   for (std::size_t index = 0; index < done; ++index) {
     cases[index / schedules.size()].trials.push_back(std::move(trials[index]));
