@@ -98,7 +98,12 @@ void Recorder::on_access(const sim::Access& access) {
   const sim::Region& region = *access.region;
   const Traced array = traced(region);
   const bool reads = access.sort != sim::Access::Sort::kWrite;
-  if (reads && region.kind == sim::RegionKind::kHeap) ++heap_reads_;
+  if (region.kind == sim::RegionKind::kHeap) {
+    // Unoptimised code for `new int(7)` loads what it has just stored, and drops it.
+    const bool is_reload = access.site != 0 && access.site == last_heap_store_;
+    if (reads && !is_reload) ++heap_reads_;
+    last_heap_store_ = reads ? 0 : access.site;
+  }
   const bool notes_read = reads && array.what >= Trace::kFirstReads;
   const bool notes_write = array.what != Trace::kNone && access.sort != sim::Access::Sort::kRead;
   if (!notes_read && !notes_write) return;

@@ -68,6 +68,7 @@ class Recorder : public sim::Observer {
   std::vector<Traced> traced_;                                  ///< By region.
   std::vector<std::unordered_set<std::uint64_t>> first_reads_;  ///< By array: grid and element.
   std::uint64_t heap_reads_ = 0;
+  Site last_heap_store_ = 0;  ///< 0 unless the last access to the heap was a store.
   std::size_t flushed_ = 0;
 };
 

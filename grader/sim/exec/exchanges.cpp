@@ -45,7 +45,16 @@ LaneMask collect_offers(const Code& code, const Warp& warp, Offers& offers) {
   return waiting;
 }
 
-void shuffle(const Code& code, const Offers& offers, LaneMask group, unsigned lane) {
+/// An absent lane gives an undefined value, which reductions commonly fetch and then discard. So it
+/// is no mistake in itself, but it differs between schedules, and a result that relies on it does
+/// too. The junk is large, as a float and as an integer.
+Offer absent_offer(const Schedule& schedule) {
+  constexpr std::uint64_t kJunk = 0x5a5a'5a5a;
+  return {.value = schedule.reversed ? kJunk : 0};
+}
+
+void shuffle(const Machine& machine, const Offers& offers, LaneMask group, unsigned lane) {
+  const Code& code = machine.code;
   const Op& op = *offers[lane].op;
   Frame& frame = *offers[lane].frame;
   const auto own = int(lane);
@@ -63,8 +72,7 @@ void shuffle(const Code& code, const Offers& offers, LaneMask group, unsigned la
   const bool is_in_range =
       Exchange(op.detail) == Exchange::kShuffleUp ? from >= bound : from <= bound;
   const unsigned source = is_in_range ? unsigned(from) : lane;
-  // An absent lane gives an undefined value, which reductions commonly fetch and then discard.
-  const Offer given = has_lane(group, source) ? offers[source] : Offer{};
+  const Offer given = has_lane(group, source) ? offers[source] : absent_offer(machine.schedule);
   assign(frame, op.results[0], lane, given.value);
   set_unset_bits(frame, op.results[0], lane, given.unset, given.origin);
   assign(frame, op.results[1], lane, is_in_range ? 1 : 0);
@@ -111,7 +119,7 @@ void carry_out(Machine& machine, const Warp& warp, const Offer& first, const Off
         give(0, all_agree ? group : 0);
         give(1, all_agree ? 1 : 0);
         break;
-      default: shuffle(machine.code, offers, group, lane);
+      default: shuffle(machine, offers, group, lane);
     }
   }
 }
