@@ -17,6 +17,7 @@ Command init_command();
 Command list_command();
 Command man_page_command();
 Command merge_command();
+Command mutate_command();
 Command new_command();
 Command pack_command();
 Command prairielearn_command();
@@ -57,6 +58,7 @@ std::vector<Command> all_commands() {
   add(prairielearn_command(), {"prairielearn grader --image mycourse/cdplab"});
   add(autograde_command(), {});
   add(verify_command(), {"verify", "verify prefix_sum --course private"});
+  add(mutate_command(), {"mutate tail_sum --verbose", "mutate prefix_sum --course private"});
   add(new_command(), {"new prefix_sum --from tail_sum --course private"});
   add(handout_command(), {"handout student-repo --labs 1,2", "handout student-repo --update"});
   return commands;

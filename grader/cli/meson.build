@@ -16,6 +16,7 @@ cli_sources = files(
   'hint.cpp',
   'list.cpp',
   'man_page.cpp',
+  'mutate.cpp',
   'new.cpp',
   'pack.cpp',
   'progress.cpp',

@@ -22,11 +22,12 @@ Parameter read_parameter(const Settings& kernel, std::string declaration) {
       "a pointer to one, and then a name",
       declaration);
   const auto stars = std::ranges::count(declaration, '*');
+  const std::string pointee = declaration.substr(0, declaration.find('*'));
   std::ranges::replace(declaration, '*', ' ');
   std::vector<std::string> words;
   std::istringstream stream(declaration);
   for (std::string word; stream >> word;) words.push_back(word);
-  const bool is_const = std::erase(words, "const") > 0;
+  std::erase(words, "const");
   if (words.size() < 2 || stars > 1) kernel.fail("parameters", cause);
 
   parameter.name = words.back();
@@ -37,7 +38,7 @@ Parameter read_parameter(const Settings& kernel, std::string declaration) {
   if (!type || !is_plain_name(parameter.name)) kernel.fail("parameters", cause);
   parameter.type = *type;
   parameter.is_array = stars == 1;
-  parameter.is_read_only = parameter.is_array && is_const;
+  parameter.is_read_only = parameter.is_array && pointee.find("const") != std::string::npos;
   parameter.spelling = (parameter.is_read_only ? "const " : "") + base + std::string(stars, '*');
   return parameter;
 }

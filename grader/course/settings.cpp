@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -228,6 +229,12 @@ void Settings::fail(std::string_view key, std::string_view cause) const {
   const toml::node* node = table_->entries->get(key);
   const toml::source_index line = (node != nullptr ? node : table_->entries)->source().begin.line;
   throw InputError(fmt::format("{}:{}: {}", table_->file, std::max(line, 1U), cause));
+}
+
+std::string toml_string(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::none);
+  return quoted.str();
 }
 
 }  // namespace cdplab::course

@@ -73,4 +73,7 @@ class Settings {
   std::vector<std::string> handled_;
 };
 
+/// A text as TOML writes it, in quotes. It serves as a key too.
+[[nodiscard]] std::string toml_string(std::string_view text);
+
 }  // namespace cdplab::course

@@ -20,7 +20,8 @@ Finding schedule_dependent(const Trial& right, const Trial& wrong, std::size_t c
       "CUDA allows both of these orders. A GPU may keep to the lucky one for thousands of runs.";
   finding.fix =
       "find the two steps whose order matters, and order them: with a barrier, a launch or stream "
-      "order. A read and a write that belong together need one atomic operation.";
+      "order. A read and a write that belong together need one atomic operation. A shuffle "
+      "from a lane that takes no part gives a value that varies too.";
   return finding;
 }
 

@@ -52,9 +52,8 @@ class Check {
 
   [[nodiscard]] virtual Findings judge(const Evidence& evidence) const = 0;
 
-  /// Asked of a run that judge() has failed: whether it shows that the answer goes round the lab's
-  /// technique altogether. Then its criterion earns nothing in the cases that cannot show it
-  /// either.
+  /// Asked of a run that judge() has failed: whether one grid does all the work that the lab is
+  /// about sharing out. Then the criterion earns nothing, even in cases that cannot show this.
   [[nodiscard]] virtual bool is_evaded(const Evidence& /*evidence*/) const { return false; }
 
   /// Like judge(), for a run on a GPU, which has only arrays, and output without threads or order.

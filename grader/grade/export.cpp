@@ -5,18 +5,6 @@
 #include "base/files.hpp"
 
 namespace cdplab::grade {
-namespace {
-
-std::string toml_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const unsigned char letter : text) {
-    const bool is_special = letter < ' ' || letter == '"' || letter == '\\' || letter == 0x7f;
-    quoted += is_special ? fmt::format("\\u{:04x}", letter) : std::string(1, char(letter));
-  }
-  return quoted + '"';
-}
-
-}  // namespace
 
 CourseFiles export_lab(Grader& grader, const course::Lab& lab, Cases which) {
   const std::filesystem::path folder = std::filesystem::path("labs") / lab.folder;
@@ -36,11 +24,11 @@ CourseFiles export_lab(Grader& grader, const course::Lab& lab, Cases which) {
 std::string export_course_file(const course::Course& course, std::span<const course::Lab> labs,
                                Cases which) {
   std::string text = "format = 1\n";
-  if (which == Cases::kAll) text += fmt::format("seed = {}\n", toml_string(course.seed()));
+  if (which == Cases::kAll) text += fmt::format("seed = {}\n", course::toml_string(course.seed()));
   for (const course::Lab& lab : labs) {
     text += fmt::format("\n[labs.{}]\npoints = {}\n", lab.name, lab.points);
     for (const course::Weight& weight : lab.weights) {
-      text += fmt::format("weights.{} = {}\n", toml_string(weight.criterion), weight.share);
+      text += fmt::format("weights.{} = {}\n", course::toml_string(weight.criterion), weight.share);
     }
   }
   return text;

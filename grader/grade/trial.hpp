@@ -14,8 +14,9 @@ namespace cdplab::grade {
 struct Trial {
   std::string schedule;
   Ending ending = Ending::kFinished;
-  Findings seen;                   ///< By the simulator.
-  std::vector<Findings> by_check;  ///< As the lab's checks. All empty unless the run finished.
+  Findings seen;                    ///< By the simulator.
+  std::vector<Findings> by_check;   ///< As the lab's checks. All empty unless the run finished.
+  std::vector<std::size_t> evaded;  ///< Indices of the checks for which Check::is_evaded holds.
   bool launched = false;
   bool had_effect = false;  ///< It printed, or changed an array.
   DebugOutput debug_output;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <utility>
 
 #include "grade/case_verdict.hpp"
 #include "grade/same_code.hpp"
@@ -61,6 +63,30 @@ std::shared_ptr<const CaseDetail> take_detail(CaseTrials& tried) {
     detail->runs.push_back(std::move(*trial.kept));
   }
   return detail->runs.empty() ? nullptr : detail;
+}
+
+/// Most cases may be too small or too regular to show a shortcut, and would reward it. So one that
+/// any case shows costs its criterion in all of them.
+void withhold_evaded(const std::vector<NamedCheck>& checks, const std::vector<CaseTrials>& cases,
+                     Result& result) {
+  std::set<std::string> evaded;
+  for (const CaseTrials& tried : cases) {
+    for (const Trial& trial : tried.trials) {
+      for (const std::size_t check : trial.evaded) evaded.insert(checks[check].criterion);
+    }
+  }
+  for (CriterionResult& criterion : result.criteria) {
+    if (!evaded.contains(criterion.name) || criterion.score == 0) continue;
+    result.score = std::round((result.score - std::exchange(criterion.score, 0)) * 100) / 100;
+    criterion.cases_passed = 0;
+    const auto warnings =
+        std::ranges::find(result.findings, Severity::kWarning, &Finding::severity);
+    result.findings.insert(
+        warnings, {.kind = Kind::kLaunchRule,
+                   .message = fmt::format("an answer that leaves all the work to one grid earns "
+                                          "nothing for {}, in any case",
+                                          criterion.name)});
+  }
 }
 
 void award_marks(Result& result) {
@@ -148,7 +174,9 @@ void give_verdict(const course::Lab& lab, const std::vector<NamedCheck>& checks,
 
   result.status = overall_status(result.cases);
   if (result.status == Status::kNotGraded) return;
-  if (!refuse_marks(lab, activity_of(cases), options, result)) award_marks(result);
+  if (refuse_marks(lab, activity_of(cases), options, result)) return;
+  award_marks(result);
+  withhold_evaded(checks, cases, result);
 }
 
 }  // namespace cdplab::grade

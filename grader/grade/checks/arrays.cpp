@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "grade/check.hpp"
+#include "grade/pixels.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -115,7 +116,8 @@ class ArraysCheck : public Check {
     std::string text = fmt::format("{} is wrong in {} of {}", array.name, wrong.size(),
                                    count_of(wanted.bytes.size() / array.type.bytes, "element"));
     for (std::size_t index = 0; index < std::min(wrong.size(), kListed); ++index) {
-      text += fmt::format("{} [{}] is {} (expected {})", index == 0 ? ":" : ",", wrong[index],
+      text += fmt::format("{} {} is {} (expected {})", index == 0 ? ":" : ",",
+                          short_element_name(evidence.lab, evidence.of, array, wrong[index]),
                           value_text(array, evidence.run.arrays[array.array], wrong[index]),
                           value_text(array, wanted, wrong[index]));
     }

@@ -19,7 +19,7 @@ class ChildPerLongRow : public Check {
         entries_(array_setting(settings, "entries", lab)),
         threshold_(scalar_setting(settings, "threshold", lab).name) {}
 
-  void prepare(Job& job) const override { job.arrays[entries_.array].trace = Trace::kAll; }
+  void prepare(Job& job) const override { trace_first_reads(job, entries_); }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     const std::vector<double> offsets = evidence.input(offsets_);

@@ -15,7 +15,7 @@ class ChildrenOnly : public Check {
         reads_(settings.choice("access", {"read", "write"}) == "read") {}
 
   void prepare(Job& job) const override {
-    if (reads_) job.arrays[array_.array].trace = Trace::kAll;
+    if (reads_) trace_first_reads(job, array_);
   }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {

@@ -1,5 +1,6 @@
 #include "grade/checks/footprint.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace cdplab::grade {
@@ -16,6 +17,11 @@ std::vector<Change> changes_of(const Evidence& evidence, const course::Parameter
     is_set[access.element] = true;
   }
   return changes;
+}
+
+void trace_first_reads(Job& job, const course::Parameter& array) {
+  Trace& trace = job.arrays[array.array].trace;
+  trace = std::max(trace, Trace::kFirstReads);
 }
 
 std::vector<const ArrayAccess*> reads_of(const Evidence& evidence, const course::Parameter& array) {

@@ -25,7 +25,11 @@ struct Change {
 [[nodiscard]] std::vector<Change> changes_of(const Evidence& evidence,
                                              const course::Parameter& array);
 
-/// In the order of the run. Check::prepare must have asked for Trace::kAll.
+/// For Check::prepare: asks for each grid's first read of each element, unless more is asked for.
+/// Threads that all read the same then cost no more than one.
+void trace_first_reads(Job& job, const course::Parameter& array);
+
+/// In the order of the run. Check::prepare must have asked for them.
 [[nodiscard]] std::vector<const ArrayAccess*> reads_of(const Evidence& evidence,
                                                        const course::Parameter& array);
 

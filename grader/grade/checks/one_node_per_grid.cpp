@@ -8,7 +8,7 @@
 #include <optional>
 #include <utility>
 
-#include "grade/check.hpp"
+#include "grade/checks/footprint.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -28,7 +28,7 @@ class OneNodePerGridCheck : public Check {
     discovered_ = array_setting(settings, "discovered", lab);
   }
 
-  void prepare(Job& job) const override { job.arrays[edges_.array].trace = Trace::kAll; }
+  void prepare(Job& job) const override { trace_first_reads(job, edges_); }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     const std::vector<double> offsets = evidence.input(offsets_);

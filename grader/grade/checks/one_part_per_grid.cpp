@@ -17,7 +17,7 @@ class OnePartPerGrid : public Check {
         size_(scalar_setting(settings, "size", lab).name),
         part_(settings.text("part", "part")) {}
 
-  void prepare(Job& job) const override { job.arrays[array_.array].trace = Trace::kAll; }
+  void prepare(Job& job) const override { trace_first_reads(job, array_); }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     const auto size = std::uint64_t(std::max(1.0, evidence.scalar(size_)));

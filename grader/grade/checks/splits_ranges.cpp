@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "grade/checks/footprint.hpp"
 
@@ -40,22 +41,40 @@ class SplitsRanges : public Check {
         cutoff_(scalar_setting(settings, "cutoff", lab).name),
         max_depth_(scalar_setting(settings, "max_depth", lab).name) {}
 
-  void prepare(Job& job) const override { job.arrays[array_.array].trace = Trace::kAll; }
+  void prepare(Job& job) const override { trace_first_reads(job, array_); }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
-    const std::vector<TouchedRange> own = own_ranges(evidence.run);
     // A grid's range takes in those of its descendants.
-    std::vector<TouchedRange> ranges = own;
+    std::vector<TouchedRange> ranges = own_ranges(evidence.run);
     for (std::size_t grid = ranges.size(); grid-- > 1;) {
       ranges[evidence.run.grids[grid].launcher.grid].widen(ranges[grid]);
     }
     const Findings findings =
-        unsplit_ranges(evidence, own, ranges).findings(short_ranges(evidence, ranges).findings());
+        unsplit_ranges(evidence, ranges).findings(short_ranges(evidence, ranges).findings());
     return is_shuffled(evidence.input(array_)) ? sorted_alone(evidence).findings(findings)
                                                : findings;
   }
 
+  /// At a `max_depth` of 1, stopping one level early looks the same.
+  [[nodiscard]] bool is_evaded(const Evidence& evidence) const override {
+    const std::vector<double> input = evidence.input(array_);
+    if (evidence.scalar(max_depth_) < 2 || !is_shuffled(input)) return false;
+    const Findings alone = sorted_alone(evidence).findings();
+    if (alone.empty()) return false;
+    const bool is_by_host = alone.front().grids.front() == 0;
+    return is_by_host || elements_read(evidence).front().size() < input.size();
+  }
+
  private:
+  /// By grid.
+  [[nodiscard]] std::vector<std::set<std::uint32_t>> elements_read(const Evidence& evidence) const {
+    std::vector<std::set<std::uint32_t>> elements(evidence.run.grids.size());
+    for (const ArrayAccess* read : reads_of(evidence, array_)) {
+      elements[read->thread.grid].insert(read->element);
+    }
+    return elements;
+  }
+
   [[nodiscard]] std::vector<TouchedRange> own_ranges(const Run& run) const {
     std::vector<TouchedRange> ranges(run.grids.size());
     for (const ArrayAccess& access : run.accesses) {
@@ -83,14 +102,14 @@ class SplitsRanges : public Check {
   }
 
   [[nodiscard]] Breaches unsplit_ranges(const Evidence& evidence,
-                                        const std::vector<TouchedRange>& own,
                                         const std::vector<TouchedRange>& ranges) const {
+    const std::vector<std::set<std::uint32_t>> read = elements_read(evidence);
     Breaches breaches(evidence);
     for (GridIndex child = 1; child < ranges.size(); ++child) {
       const GridIndex parent = evidence.run.grids[child].launcher.grid;
       const TouchedRange& whole = ranges[parent];
-      // An unlucky pivot may leave a side as long as the range, but its partition saw both ends.
-      if (ranges[child].size() < whole.size() || own[parent].size() == whole.size()) continue;
+      // An unlucky pivot may leave a side as long as the range, but its partition read it all.
+      if (ranges[child].size() < whole.size() || read[parent].size() == whole.size()) continue;
       if (!breaches.is_first()) continue;
       breaches.describe(fmt::format("a grid hands on all of {}[{}..{}) without partitioning it",
                                     array_.name, whole.begin, whole.end),

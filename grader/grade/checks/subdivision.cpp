@@ -3,77 +3,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "grade/checks/footprint.hpp"
+#include "grade/checks/tile_plan.hpp"
+#include "grade/pixels.hpp"
 
 namespace cdplab::grade {
 namespace {
-
-struct ImageTile {
-  std::size_t x = 0;
-  std::size_t y = 0;
-  std::size_t size = 0;
-
-  [[nodiscard]] bool has_on_border(std::size_t at_x, std::size_t at_y) const {
-    return at_x == x || at_y == y || at_x == x + size - 1 || at_y == y + size - 1;
-  }
-};
-
-/// Replays the subdivision on the right image, whose borders all hold computed values.
-class TilePlan {
- public:
-  TilePlan(std::vector<std::uint64_t> image, std::size_t width, std::size_t size,
-           std::size_t min_size)
-      : image_(std::move(image)),
-        width_(width),
-        min_size_(min_size),
-        levels_(image_.size()),
-        last_tiles_(image_.size()) {
-    for (std::size_t y = 0; y < width; y += size) {
-      for (std::size_t x = 0; x < width; x += size) visit({x, y, size}, 1);
-    }
-  }
-
-  /// A bit for each level of tiles that computes the pixel. None if it is only filled in.
-  [[nodiscard]] std::uint32_t levels(std::size_t pixel) const { return levels_[pixel]; }
-  /// The smallest tile that holds the pixel.
-  [[nodiscard]] const ImageTile& last_tile(std::size_t pixel) const { return last_tiles_[pixel]; }
-
- private:
-  template <typename Visitor>
-  void for_each_pixel(const ImageTile& tile, const Visitor& visitor) const {
-    for (std::size_t y = tile.y; y < tile.y + tile.size; ++y) {
-      for (std::size_t x = tile.x; x < tile.x + tile.size; ++x) {
-        visitor(y * width_ + x, tile.has_on_border(x, y));
-      }
-    }
-  }
-
-  void visit(const ImageTile& tile, std::uint32_t level) {
-    bool uniform = true;
-    for_each_pixel(tile, [&](std::size_t pixel, bool on_border) {
-      if (on_border && image_[pixel] != image_[tile.y * width_ + tile.x]) uniform = false;
-    });
-    const bool is_split = !uniform && tile.size > min_size_;
-    for_each_pixel(tile, [&](std::size_t pixel, bool on_border) {
-      if (on_border || (!uniform && !is_split)) levels_[pixel] |= level;
-      last_tiles_[pixel] = tile;
-    });
-    if (!is_split) return;
-    const std::size_t half = tile.size / 2;
-    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
-      visit({tile.x + quarter % 2 * half, tile.y + quarter / 2 * half, half}, level << 1U);
-    }
-  }
-
-  std::vector<std::uint64_t> image_;
-  std::size_t width_;
-  std::size_t min_size_;
-  std::vector<std::uint32_t> levels_;
-  std::vector<ImageTile> last_tiles_;
-};
 
 class Subdivision : public Check {
  public:
@@ -93,33 +32,87 @@ class Subdivision : public Check {
     }
   }
 
-  void prepare(Job& job) const override { job.arrays[inputs_.array].trace = Trace::kAll; }
+  void prepare(Job& job) const override { trace_first_reads(job, inputs_); }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
-    const auto width = std::size_t(evidence.scalar(width_));
     const TilePlan plan = plan_for(evidence);
-    const std::size_t per_pixel = length(evidence.of, inputs_) / (width * width);
-    std::vector<std::uint32_t> possible_levels(evidence.run.grids.size(), ~0U);
-    std::vector<bool> wasted_already(width * width);
-    Breaches wasted(evidence);
-    Breaches mixed(evidence);
-    for (const ArrayAccess* read : reads_of(evidence, inputs_)) {
-      const std::size_t pixel = read->element / per_pixel;
-      const auto name = [&] { return fmt::format("pixel ({}, {})", pixel % width, pixel / width); };
-      std::uint32_t& possible = possible_levels[read->thread.grid];
-      if (plan.levels(pixel) == 0) {
-        if (wasted_already[pixel]) continue;
-        wasted_already[pixel] = true;
-        if (wasted.is_first()) describe_waste(*read, name(), plan.last_tile(pixel), wasted);
-      } else if (possible != 0) {
-        possible &= plan.levels(pixel);
-        if (possible == 0 && mixed.is_first()) describe_mix(evidence, *read, name(), mixed);
-      }
-    }
-    return mixed.findings(wasted.findings());
+    return mixed_sizes(evidence, plan).findings(misplaced_work(evidence, plan).findings());
+  }
+
+  [[nodiscard]] bool is_evaded(const Evidence& evidence) const override {
+    const std::vector<const ArrayAccess*> reads = reads_of(evidence, inputs_);
+    const bool is_one_grid = std::ranges::all_of(reads, [&](const ArrayAccess* read) {
+      return read->thread.grid == reads.front()->thread.grid;
+    });
+    return is_one_grid && !mixed_sizes(evidence, plan_for(evidence)).findings().empty();
   }
 
  private:
+  [[nodiscard]] std::size_t pixel_of(const Evidence& evidence, const ArrayAccess& read) const {
+    return read.element / (length(evidence.of, inputs_) / length(evidence.of, image_));
+  }
+
+  [[nodiscard]] std::string name_of(const Evidence& evidence, std::size_t pixel) const {
+    return pixel_name(pixel, std::size_t(evidence.scalar(width_)));
+  }
+
+  /// Pixels that are computed and should not be, or else the other way round.
+  [[nodiscard]] Breaches misplaced_work(const Evidence& evidence, const TilePlan& plan) const {
+    std::vector<bool> is_computed(length(evidence.of, image_));
+    Breaches wasted(evidence);
+    for (const ArrayAccess* read : reads_of(evidence, inputs_)) {
+      const std::size_t pixel = pixel_of(evidence, *read);
+      if (!is_computed[pixel] && plan.levels(pixel) == 0 && wasted.is_first()) {
+        describe_waste(*read, name_of(evidence, pixel), plan.last_tile(pixel), wasted);
+      }
+      is_computed[pixel] = true;
+    }
+    return wasted.findings().empty() ? uncomputed(evidence, plan, is_computed) : wasted;
+  }
+
+  /// An answer that works out the inputs for itself could compute any pixel unseen.
+  [[nodiscard]] Breaches uncomputed(const Evidence& evidence, const TilePlan& plan,
+                                    const std::vector<bool>& is_computed) const {
+    Breaches breaches(evidence);
+    // A wrong image is for `arrays` to report, and should not cost marks twice.
+    const ArrayResult& image = evidence.run.arrays.at(image_.array);
+    const ArrayResult& wanted = evidence.expected.arrays[image_.array];
+    if (image.bytes != wanted.bytes || image.uninitialized != wanted.uninitialized) return breaches;
+
+    for (std::size_t pixel = 0; pixel < is_computed.size(); ++pixel) {
+      if (is_computed[pixel] || plan.levels(pixel) == 0 || !breaches.is_first()) continue;
+      breaches.describe(
+          fmt::format("{} must be computed, but no grid reads its place in {}",
+                      name_of(evidence, pixel), inputs_.name),
+          fmt::format("only {} says what a pixel stands for. Without reading it, a right value is "
+                      "a lucky guess.",
+                      inputs_.name),
+          fmt::format("compute each pixel of a border, and of a smallest tile that is not uniform, "
+                      "from {}.",
+                      inputs_.name));
+      const std::vector<Change> changes = changes_of(evidence, image_);
+      const auto write = std::ranges::find(
+          changes, pixel, [](const Change& change) { return std::size_t{change.access->element}; });
+      if (write != changes.end()) breaches.point_at(*write->access, "writes it here");
+    }
+    return breaches;
+  }
+
+  [[nodiscard]] Breaches mixed_sizes(const Evidence& evidence, const TilePlan& plan) const {
+    std::vector<std::uint32_t> possible_levels(evidence.run.grids.size(), ~0U);
+    Breaches breaches(evidence);
+    for (const ArrayAccess* read : reads_of(evidence, inputs_)) {
+      const std::size_t pixel = pixel_of(evidence, *read);
+      std::uint32_t& possible = possible_levels[read->thread.grid];
+      if (plan.levels(pixel) == 0 || possible == 0) continue;
+      possible &= plan.levels(pixel);
+      if (possible == 0 && breaches.is_first()) {
+        describe_mix(evidence, *read, name_of(evidence, pixel), breaches);
+      }
+    }
+    return breaches;
+  }
+
   static std::size_t length(const course::Case& of, const course::Parameter& array) {
     return of.job.arrays[array.array].bytes.size() / array.type.bytes;
   }

@@ -1,5 +1,5 @@
 /// @file
-/// `uses-heap`: the answer takes memory from the device heap.
+/// `uses-heap`: the answer keeps something on the device heap, and reads it back.
 
 #include "grade/check.hpp"
 
@@ -9,7 +9,14 @@ namespace {
 class UsesHeap : public Check {
  public:
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
-    if (evidence.run.work.heap_allocations > 0) return {};
+    const WorkCounts& work = evidence.run.work;
+    if (work.heap_reads > 0) return {};
+    if (work.heap_allocations > 0) {
+      return {{.kind = Kind::kLaunchRule,
+               .message = "memory is allocated on the device heap, but nothing is read from it",
+               .why = "in this lab the heap must hold something that the work needs.",
+               .fix = "keep there what a child takes from its parent, or hands back to it."}};
+    }
     return {{.kind = Kind::kLaunchRule,
              .message = "nothing is allocated on the device heap",
              .why = "in this lab a parent and its children share memory from the device heap.",

@@ -46,6 +46,45 @@ TEST_F(Instructor, VerifyWantsAPublicCaseAndTheStatedReasonForEachWrongAnswer) {
                              HasSubstr("c.cu does not compile"), HasSubstr("d.cu should pass")));
 }
 
+TEST_F(Instructor, MutateWantsAPublicCaseOrAReasonForEachSurvivor) {
+  // Only the hidden case has five elements, and none has more.
+  course_.write("solutions/01_add/add.cu",
+                "__global__ void add(const int* in, int* out, int n) {\n"
+                "  n = min(n, 5);\n"
+                "  while (n--) *out++ = *in++;\n"
+                "}\n");
+  const auto mutate_with = [&](const std::string& names) {
+    course_.write("solutions/01_add/mutants.toml",
+                  "format = 1\n[[equivalent]]\nwhy = 'n is small'\nmutants = [" + names + "]\n");
+    const Finished mutated = cdplab({"mutate", "--out", "kept"});
+    return std::to_string(mutated.exit.status) + "\n" + mutated.out;
+  };
+  const std::string survivors = "'n = min(n, [[5 => 6]]);', '[[n = min(n, 5); => nothing]]'";
+  EXPECT_THAT(mutate_with("'n = [[min => max]](n, 5);', 'gone'"),
+              testing::AllOf(testing::StartsWith("1\nFAILED"), HasSubstr("line 2 survives"),
+                             HasSubstr("line 2 is listed in mutants.toml, but fails"),
+                             HasSubstr("the solution does not have:\n      gone\n")));
+  EXPECT_THAT(mutate_with(survivors),
+              testing::AllOf(testing::StartsWith("1\n"), HasSubstr("fails only a hidden case"),
+                             HasSubstr("[[5 => 4]]"), Not(HasSubstr("survives"))));
+  EXPECT_THAT(read_file(course_.root() / "kept/add_1.cu"), HasSubstr(" 4 "));
+
+  course_.edit_manifest(
+      "[[hint]]",
+      "[[case]]\nname = 'five'\n"
+      "arguments = { n = 5, in = [1, 2, 3, 4, 5], out = [0, 0, 0, 0, 0] }\n[[hint]]");
+  EXPECT_THAT(mutate_with(survivors),
+              testing::AllOf(testing::StartsWith("0\nok"), HasSubstr("killed, 2 equivalent")));
+}
+
+TEST_F(Instructor, MutateRefusesASolutionThatFails) {
+  course_.write("solutions/01_add/add.cu",
+                replaced(kScratchSolution, "out[threadIdx.x]", "out[9]"));
+  const Finished mutated = cdplab({"mutate"});
+  EXPECT_EQ(mutated.exit.status, 2);
+  EXPECT_THAT(mutated.err, HasSubstr("no solution that passes"));
+}
+
 TEST_F(Instructor, ANewLabVerifiesAtOnceAndOverwritesNothing) {
   const std::vector<std::string> words = {"new", "plus", "--from", "add", "--course", "own"};
   ASSERT_EQ(cdplab(words).exit.status, 0);

@@ -21,3 +21,12 @@ test(
   env: {'CDPLAB_ROOT': meson.project_source_root(), 'CDPLAB_COURSE': ''},
   timeout: 1800,
 )
+
+# All the mutants take minutes, so this is a fixed sample. Stale names are found among them all.
+test(
+  'mutate',
+  cdplab_exe,
+  args: ['mutate', '--sample', '20', '--no-cache'],
+  env: {'CDPLAB_ROOT': meson.project_source_root(), 'CDPLAB_COURSE': ''},
+  timeout: 1800,
+)

@@ -56,6 +56,16 @@ TEST_P(ManifestMistake, IsReportedWithLineAndCause) {
 INSTANTIATE_TEST_SUITE_P(Labs, ManifestMistake, testing::ValuesIn(kMistakes),
                          [](const auto& row) { return row.param.name; });
 
+TEST(Course, TakesOnlyAPointerToConstAsReadOnly) {
+  const ScratchCourse course;
+  course.edit_manifest("const int* in", "int const* in");
+  course.edit_manifest("int* out", "int* const out");
+  const Lab lab = course.lab();
+  EXPECT_TRUE(lab.parameter("in")->is_read_only);
+  EXPECT_FALSE(lab.parameter("out")->is_read_only);
+  EXPECT_EQ(lab.parameter("out")->spelling, "int*");
+}
+
 TEST(Course, TurnsACaseIntoAJob) {
   const Lab lab = ScratchCourse().lab();
   ASSERT_EQ(lab.cases.size(), 3);

@@ -155,6 +155,18 @@ TEST_F(Grading, ALabCanMakeALeakAnError) {
   EXPECT_THAT(failures_of(grade(answer)), ElementsAre("heap-leak"));
 }
 
+TEST_F(Grading, TheElementsOfAnImageArePixels) {
+  course_.edit_manifest("[kernel]",
+                        "view = { kind = 'image', pixels = 'out', width = 'n' }\n[kernel]");
+  const Finding wrong = grade(solution_with("+ 1", "+ 1 + threadIdx.x / 2")).findings.at(0);
+  EXPECT_EQ(wrong.message, "pixel (2, 0) of out is 8, and should be 7");
+  EXPECT_THAT(wrong.notes, Contains(HasSubstr(": pixel (2, 0) is 8 (expected 7)")));
+  EXPECT_THAT(grade(solution_with("(in, out);", "(in, out), out[1] = 0;")).findings.at(0).message,
+              HasSubstr("pixel (1, 0) of out"));
+  EXPECT_THAT(grade(solution_with("out[threadIdx.x]", "out[3]")).findings.at(0).message,
+              HasSubstr("out[3]"));
+}
+
 TEST_F(Grading, FloatsAgreeWithinTheTolerance) {
   const std::string solution =
       replaced(solution_with("int* out", "float* out"), "int* out", "float* out");

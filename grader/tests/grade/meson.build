@@ -1,1 +1,6 @@
-suites += {'grade': {'sources': files('grader_test.cpp'), 'dependencies': report_dep}}
+suites += {
+  'grade': {
+    'sources': files('grader_test.cpp', 'mutants_test.cpp', 'our_labs_test.cpp', 'stored_files_test.cpp'),
+    'dependencies': report_dep,
+  },
+}

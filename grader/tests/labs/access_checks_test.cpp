@@ -96,10 +96,13 @@ TEST(OneWriter, IgnoresAGridThatChangesNothing) {
               ElementsAre("more than one grid changes a"));
 }
 
-TEST(UsesHeap, NeedsOneAllocation) {
+TEST(UsesHeap, NeedsABlockThatIsRead) {
   Scene scene;
   EXPECT_THAT(scene.judge("uses-heap", ""), ElementsAre("nothing is allocated on the device heap"));
   scene.allocate();
+  EXPECT_THAT(scene.judge("uses-heap", ""),
+              ElementsAre("memory is allocated on the device heap, but nothing is read from it"));
+  scene.read_heap();
   EXPECT_THAT(scene.judge("uses-heap", ""), IsEmpty());
 }
 

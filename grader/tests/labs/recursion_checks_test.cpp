@@ -44,11 +44,14 @@ TEST(SplitsRanges, LetsOnlyARangeAboveTheCutoffLaunch) {
 
 TEST(SplitsRanges, AllowsAWholeRangeToBeHandedOnOnlyAfterAPartition) {
   Scene scene = sorting(/*shuffled=*/true);
+  for (std::uint32_t i = 0; i < 40; ++i) scene.read(0, "data", {i});
   const GridIndex child = scene.launch(0);
   scene.read(scene.launch(child), "data", {0, 39});
   EXPECT_THAT(judge_sort(scene),
               ElementsAre("a grid hands on all of data[0..40) without partitioning it"));
-  scene.read(child, "data", {0, 39});
+  for (std::uint32_t i = 1; i < 40; ++i) scene.read(child, "data", {i, i});
+  EXPECT_THAT(judge_sort(scene), ElementsAre(HasSubstr("without partitioning it")));
+  scene.read(child, "data", {0});
   EXPECT_THAT(judge_sort(scene), IsEmpty());
 }
 
@@ -116,6 +119,24 @@ TEST(Subdivision, CountsEachPixelComputedInsideAFilledTile) {
   EXPECT_THAT(judge_drawing(scene),
               ElementsAre("pixel (5, 1) is computed, though it lies inside a tile with a uniform "
                           "border (+1)"));
+}
+
+TEST(Subdivision, WantsEachNeededPixelOfARightImageComputed) {
+  Scene scene = drawing();
+  const GridIndex child = scene.launch(0);
+  const auto is_on_border = [](std::uint32_t at) { return at % 4 == 0 || at % 4 == 3; };
+  for (std::uint32_t y = 0; y < 8; ++y) {
+    for (std::uint32_t x = 0; x < 8; ++x) {
+      if (is_on_border(x) || is_on_border(y)) compute(scene, child, x, y);
+    }
+  }
+  EXPECT_THAT(judge_drawing(scene), IsEmpty());
+  scene.end_as_expected();
+  EXPECT_THAT(
+      judge_drawing(scene),
+      ElementsAre("pixel (1, 1) must be computed, but no grid reads its place in points (+3)"));
+  for (std::uint32_t i = 0; i < 4; ++i) compute(scene, child, 1 + i % 2, 1 + i / 2);
+  EXPECT_THAT(judge_drawing(scene), IsEmpty());
 }
 
 TEST(Subdivision, KeepsAGridToOneSizeOfTile) {

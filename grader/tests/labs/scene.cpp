@@ -16,6 +16,7 @@ void Scene::array(const std::string& name, const std::vector<double>& values, bo
   job.arguments.emplace_back(ArrayArgument{job.arrays.size()});
   job.arrays.push_back({.name = name, .bytes = bytes, .initialized = initialized});
   expected_.arrays.push_back({.bytes = bytes});
+  run_.arrays.push_back({.bytes = bytes, .uninitialized = {0}});
 }
 
 void Scene::scalar(const std::string& name, double value) {
@@ -70,7 +71,7 @@ std::vector<std::string> Scene::judge(const std::string& check, const std::strin
   made->prepare(job);
   Run run = run_;
   std::erase_if(run.accesses, [&](const ArrayAccess& access) {
-    return !access.is_write && job.arrays[access.array].trace != Trace::kAll;
+    return !access.is_write && job.arrays[access.array].trace < Trace::kFirstReads;
   });
 
   std::vector<std::string> messages;

@@ -29,6 +29,9 @@ class Scene {
             std::uint32_t thread = 0);
   void write(GridIndex grid, const std::string& name, std::uint32_t element, std::uint32_t value);
   void allocate() { ++run_.work.heap_allocations; }
+  void read_heap() { ++run_.work.heap_reads; }
+  /// Until this is called, the run leaves every array wrong.
+  void end_as_expected() { run_.arrays = expected_.arrays; }
 
   /// The messages of a check, each with ` (+N)` if it repeats. As in a real run, the check sees
   /// only the reads that it asks for.

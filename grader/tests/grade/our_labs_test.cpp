@@ -1,0 +1,86 @@
+/// @file
+/// What `verify` cannot say of our own labs: marks, and answers that take too long to store.
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "base/files.hpp"
+#include "grade/grader.hpp"
+#include "tests/course/scratch_course.hpp"
+
+namespace cdplab::grade {
+namespace {
+
+class OurLabs : public testing::Test {
+ protected:
+  [[nodiscard]] course::Lab lab(const std::string& name) const { return course_.load(name); }
+
+  double launch_marks(const course::Lab& of, const std::string& source) {
+    const Result result = grader_.grade(of, {source, "answer.cu"});
+    EXPECT_EQ(result.status, Status::kFailed);
+    EXPECT_DOUBLE_EQ(result.score, 7 + result.criteria.at(1).score);
+    return result.criteria.at(1).score;
+  }
+
+  static std::string stored(const course::Lab& of, const std::string& file) {
+    return read_file(of.files.solution.parent_path() / file);
+  }
+
+  /// Of one run, which must pass.
+  WorkCounts work_of(const course::Lab& of, const std::string& source, const std::string& name) {
+    const Result result =
+        grader_.grade(of, {source, "answer.cu"},
+                      {.only_case = name, .only_schedule = "children-last", .keep_runs = true});
+    EXPECT_EQ(result.status, Status::kPassed);
+    return result.cases.at(0).detail->runs.at(0).run.work;
+  }
+
+ private:
+  course::Course course_{{.root = CDPLAB_SOURCE_DIR}};
+  Grader grader_{{}};
+};
+
+TEST_F(OurLabs, WorkLeftToOneGridEarnsNothingForLaunches) {
+  const course::Lab sort = lab("quicksort");
+  EXPECT_EQ(launch_marks(sort, stored(sort, "wrong/sorted_before_launching.cu")), 0);
+  EXPECT_EQ(launch_marks(sort, stored(sort, "wrong/sorted_by_one_child.cu")), 0);
+  const course::Lab image = lab("mandelbrot");
+  EXPECT_EQ(launch_marks(image, stored(image, "wrong/subdivided_in_a_loop.cu")), 0);
+}
+
+TEST_F(OurLabs, ASortThatStopsOneLevelEarlyLosesOnlyTheCasesThatShowIt) {
+  const course::Lab sort = lab("quicksort");
+  EXPECT_GT(launch_marks(sort, scratch::replaced(sort.solution, "depth >=", "depth + 1 >=")), 1.5);
+}
+
+TEST_F(OurLabs, TheLargestCaseHasRoomForABlockForEachElementInEveryChild) {
+  const std::string answer = R"(
+    __global__ void add_one(int* data, int i) {
+      const int mine = blockIdx.x * blockDim.x + threadIdx.x;
+      if (mine == i) data[mine] += 1;
+    }
+    __global__ void parent_double(int* data, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i >= n) return;
+      data[i] *= 2;
+      add_one<<<n, 256>>>(data, i);
+    })";
+  const course::Lab doubling = lab("parent_child");
+  const auto largest = std::ranges::find(doubling.cases, "n1024", &course::Case::name);
+  // Its work grows with the square of n.
+  EXPECT_LT(double(work_of(doubling, answer, "n130").steps) * std::pow(1024.0 / 130, 2),
+            double(largest->job.work_limits.steps));
+}
+
+TEST_F(OurLabs, ThreadsThatAllReadTheSameDoNotFillTheTrace) {
+  using scratch::replaced;
+  const course::Lab image = lab("mandelbrot");
+  std::string answer = replaced(image.solution, "i = threadIdx.x; i < 4 * size; i += blockDim.x",
+                                "i = 0; i < 4 * size; ++i");
+  answer = replaced(answer, "min(256, size * size / 4)", "256");
+  EXPECT_GT(work_of(image, answer, "whole").steps, 0);
+}
+
+}  // namespace
+}  // namespace cdplab::grade
