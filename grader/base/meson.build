@@ -23,7 +23,6 @@ base_dep = declare_dependency(
       'installation.cpp',
       'parts.cpp',
       'process.cpp',
-      'tokens.cpp',
       'version.cpp',
       'worker.cpp',
     ),

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/tokens.hpp"
+#include "base/code_tokens.hpp"
 #include "compile/source.hpp"
 
 namespace cdplab::grade {
@@ -11,7 +11,7 @@ namespace {
 std::string joined_tokens(std::string_view source) {
   const std::string text = compile::source_text(source);
   std::string code;
-  for (const std::string_view token : source_tokens(text)) code += token;
+  for (const std::string_view token : code_tokens(text)) code += token;
   return code;
 }
 

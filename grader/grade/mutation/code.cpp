@@ -1,18 +1,40 @@
 #include "grade/mutation/code.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <numeric>
 
-#include "base/tokens.hpp"
+#include "base/code_tokens.hpp"
 
 namespace cdplab::grade::mutation {
+namespace {
+
+/// code_tokens() gives an operator's characters one by one.
+std::vector<std::string_view> with_whole_operators(std::string_view source) {
+  static constexpr auto kOperators = std::to_array<std::string_view>(
+      {"<<<", ">>>", "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+       "++",  "--",  "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "->", "::"});
+  std::vector<std::string_view> tokens;
+  for (const std::string_view token : code_tokens(source)) {
+    const std::string_view joined =
+        tokens.empty() ? "" : std::string_view(tokens.back().begin(), token.end());
+    if (std::ranges::count(kOperators, joined) > 0) {
+      tokens.back() = joined;
+    } else {
+      tokens.push_back(token);
+    }
+  }
+  return tokens;
+}
+
+}  // namespace
 
 Code::Code(std::string_view source) : source_(source) {
   int line = 1;
   int directive_line = 0;
   const char* counted = source.data();
-  for (const std::string_view token : source_tokens(source)) {
+  for (const std::string_view token : with_whole_operators(source)) {
     line += int(std::count(counted, token.data(), '\n'));
     counted = token.data();
     if (token == "#") directive_line = std::max(directive_line, line);

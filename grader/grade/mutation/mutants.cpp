@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
+#include "base/code_tokens.hpp"
 #include "base/hash.hpp"
-#include "base/tokens.hpp"
 #include "compile/source.hpp"
 #include "grade/mutation/edits.hpp"
 
@@ -44,7 +44,7 @@ std::string name_of(const Code& code, const Edit& edit) {
 }
 
 std::string spaced_tokens(std::string_view source) {
-  return fmt::format("{}", fmt::join(source_tokens(source), " "));
+  return fmt::format("{}", fmt::join(code_tokens(source), " "));
 }
 
 }  // namespace
