@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/installation.hpp"
 #include "report/json.hpp"
 
 namespace cdplab::cohort {
@@ -25,21 +26,25 @@ std::string filled_in(std::string text, std::string_view blank, const std::strin
   return text;
 }
 
+// A folder that `cdplab init` laid out has labs, but not the grader.
+fs::path folder_of_sources(const course::Course& course) {
+  for (const fs::path& folder : {course.options().root, shipped_folder()}) {
+    if (is_directory(folder / "grader/packaging")) return folder;
+  }
+  throw InputError("a package carries the grader's sources, so make it from a checkout of cdplab");
+}
+
 std::string packaging_file(const course::Course& course, const fs::path& name,
                            const PackageOptions& options) {
-  const fs::path folder = course.options().root / "grader/packaging";
-  if (!is_directory(folder)) {
-    throw InputError(
-        "a package carries the grader's sources, so make it from a checkout of cdplab");
-  }
-  return filled_in(read_file(folder / name), "@OPTIONS@", options.sandboxed ? "" : "--no-sandbox");
+  return filled_in(read_file(folder_of_sources(course) / "grader/packaging" / name), "@OPTIONS@",
+                   options.sandboxed ? "" : "--no-sandbox");
 }
 
 // The tests are left out because they hold right answers.
 void add_grader(CourseFiles& files, const fs::path& to, const course::Course& course,
                 const PackageOptions& options) {
   files[to / "setup.sh"] = packaging_file(course, "setup.sh", options);
-  const fs::path& root = course.options().root;
+  const fs::path root = folder_of_sources(course);
   for (const char* name : {"cdplab", "environment.yml", "meson.build", "meson_options.txt"}) {
     files[to / "cdplab" / name] = read_file(root / name);
   }

@@ -15,7 +15,7 @@ struct PackageOptions {
 };
 
 /// The content of the zip.
-/// @throws InputError if the course's root does not hold the grader's sources.
+/// @throws InputError if the grader's sources are neither in the course's root nor installed.
 [[nodiscard]] grade::CourseFiles gradescope_package(grade::Grader& grader,
                                                     const course::Course& course,
                                                     std::span<const course::Lab> labs,
