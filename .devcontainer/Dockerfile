@@ -7,7 +7,7 @@ FROM condaforge/miniforge3
 ENV CDPLAB_CONDA=/opt/cdplab
 COPY . /opt/source
 RUN bash /opt/source/cdplab --version \
- && /opt/cdplab/env/bin/meson install -C /opt/source/build --no-rebuild --strip --quiet \
+ && /opt/cdplab/env/bin/meson install -C /opt/source/build --no-rebuild --quiet \
  && rm -r /opt/source/build \
  && conda clean --all --yes
 ENV CDPLAB_CUDA=/opt/cdplab/env
