@@ -69,4 +69,12 @@ compile::Options sandboxed_options(const Arguments& arguments, const course::Cou
                   lms::join(choice.problems, "\n  ")));
 }
 
+void warn_if_in_reach(const std::filesystem::path& file, const compile::Options& options) {
+  if (options.isolation != compile::Isolation::kSandboxed || !exists(file)) return;
+  const compile::SandboxChoice choice = compile::choose_sandbox(compile::find_toolkit(), {file});
+  if (choice.method != compile::SandboxMethod::kNone) return;
+  fmt::print(stderr, "warning: a submission that guesses its path could read {}:\n  {}\n",
+             file.string(), lms::join(choice.problems, "\n  "));
+}
+
 }  // namespace cdplab::cli

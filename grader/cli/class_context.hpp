@@ -23,4 +23,7 @@ namespace cdplab::cli {
                                                  const course::Course& course,
                                                  std::vector<std::filesystem::path> secrets);
 
+/// For a private file that does not bear on marks, and so is no reason to refuse to grade.
+void warn_if_in_reach(const std::filesystem::path& file, const compile::Options& options);
+
 }  // namespace cdplab::cli

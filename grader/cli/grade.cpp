@@ -162,12 +162,11 @@ int run_grade(const Arguments& arguments) {
   const cohort::Cohort cohort(course, class_request(arguments));
   const auto card = card_for_workers(arguments);
   cohort::prepare_out_folder(cohort.request.out);
-  const std::vector secrets = {cohort.request.submissions, cohort.request.roster,
-                               cohort.request.out / "sources"};
-  return finish_class(cohort, {.compile = sandboxed_options(arguments, course, secrets),
-                               .jobs = jobs,
-                               .card = card,
-                               .progress = show_progress});
+  const compile::Options options = sandboxed_options(
+      arguments, course, {cohort.request.submissions, cohort.request.out / "sources"});
+  warn_if_in_reach(cohort.request.roster, options);
+  return finish_class(cohort,
+                      {.compile = options, .jobs = jobs, .card = card, .progress = show_progress});
 }
 
 int run_merge(const Arguments& arguments) {

@@ -161,16 +161,23 @@ TEST_F(Package, GradesOnPrairieLearn) {
   EXPECT_EQ(graded(solution())["gradable"], false);
 }
 
-TEST_F(Package, GradingAsAnotherUserNeedsAPrivateGradebook) {
+TEST_F(Package, GradingAsAnotherUserWarnsOfAPublicGradebook) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can become another user";
   write_file(top() / "class/ivo/dfs.cu", "");
   write_file(top() / "roster.csv", "id\nivo\n");
   permissions(top() / "class", fs::perms::owner_all);
   permissions(top() / "roster.csv", fs::perms::others_read, fs::perm_options::add);
-  const Finished refused = run(
-      {built_program(), "grade", "class", "--roster", "roster.csv", "--out", "out", "--gpu=off"},
-      "user");
-  EXPECT_THAT(refused.err, HasSubstr("every user can read roster.csv"));
+  const fs::path root = top() / "course";
+  for (const char* lab : {"labs/04_dfs", "solutions/04_dfs"}) {
+    create_directories(root / lab);
+    fs::copy(fs::path(CDPLAB_SOURCE_DIR) / lab, root / lab);
+  }
+  permissions(root / "solutions", fs::perms::owner_all);
+  const Finished graded = run({"env", "CDPLAB_ROOT=" + root.string(), built_program(), "grade",
+                               "class", "--roster", "roster.csv", "--out", "out", "--gpu=off"},
+                              "user");
+  EXPECT_TRUE(graded.exit.succeeded()) << graded.err;
+  EXPECT_THAT(graded.err, HasSubstr("every user can read roster.csv"));
 }
 
 TEST_F(Package, PackWritesWhatGradeReads) {
