@@ -57,7 +57,13 @@ Indexes in_file_order(Indexes columns, const Indexes& more) {
 }
 
 // `Lab 4 (7731)` gives `Lab 4` and `7731`. The second is empty if the title has no such end.
-std::pair<std::string, std::string> split_bracket(const std::string& title, char open, char close) {
+std::pair<std::string, std::string> split_bracket(std::string title, char open, char close) {
+  // Chinese and Japanese text has wide brackets.
+  for (const auto& [wide, plain] : {std::pair("\uff08", "("), std::pair("\uff09", ")")}) {
+    if (const std::size_t at = title.rfind(wide); at != title.npos && open == '(') {
+      title.replace(at, std::string_view(wide).size(), plain);
+    }
+  }
   const std::size_t at = title.rfind(open);
   if (at == std::string::npos || !title.ends_with(close)) return {title, ""};
   return {tidy(title.substr(0, at)), title.substr(at + 1, title.size() - at - 2)};
@@ -128,7 +134,7 @@ std::optional<HeaderRoles> brightspace_header(const HeaderRow& header) {
   for (std::size_t i = 0; i < header.size(); ++i) {
     const auto [title, detail] = split_bracket(header.title(i), '<', '>');
     if (!ascii_lower(title).ends_with(kSuffix)) continue;
-    const std::size_t maximum = std::min(ascii_lower(detail).find("maxpoints"), detail.size());
+    const std::size_t maximum = std::min(ascii_lower(detail).find("max"), detail.size());
     roles.columns.push_back({.index = i, .title = title.substr(0, title.size() - kSuffix.size())});
     read_maximum(roles.columns.back(), detail.substr(maximum));
   }

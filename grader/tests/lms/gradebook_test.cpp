@@ -62,6 +62,14 @@ const RoundTrip kRoundTrips[] = {
      {{"5", 50}},
      "ID,Vollständiger Name,Bewertung,Zuletzt geändert "
      "(Bewertung)\r\nTeilnehmer/in5,Ivo,\"7,5\",-\r\n"},
+    {"MoodleWithWideBrackets",
+     "ID,Name,Status,成绩,Max,Time（成绩）\nP5,Ivo,,,10.00,-\n",
+     {{"5", 50}},
+     "ID,Name,成绩,Time（成绩）\r\nP5,Ivo,5,-\r\n"},
+    {"BrightspaceMaximumRetyped",
+     "Username,Lab 4 Points Grade <Numeric Max Points:30>\ni,\n",
+     {{"i", 50}},
+     "Username,Lab 4 Points Grade <Numeric Max Points:30>\r\ni,15\r\n"},
     {"Blackboard",
      encode("Last Name\tUsername\tExam [Total Pts: 9] |1\tLab 4 [Total Pts: 10 Score] |2\n"
             "Réti\tz\t3\tNeeds Grading\n",
