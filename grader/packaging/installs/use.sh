@@ -11,6 +11,7 @@ mkdir "$HOME" "$TMPDIR"
 cd "$HOME"
 
 expect 0 '^cdplab [0-9.]+$' "$cdplab" --version
+[[ ! -e $HOME/.cache/cdplab/checkouts ]] || fail "it was built a second time"
 expect 0 "^ok +CUDA Toolkit .* in $2\$" "$cdplab" doctor
 expect 0 'PASSED +10/10' "$cdplab" check parent_child --file /tmp/solution.cu
 
