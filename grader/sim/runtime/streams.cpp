@@ -103,12 +103,8 @@ std::uint64_t record_event(const Call& call) {
       [&](DeviceEvent& event, Task marker) { event.recorded = call.enqueue(std::move(marker)); });
 }
 
+/// A card accepts any flags here, and waits all the same.
 std::uint64_t wait_for_event(const Call& call) {
-  // The only flag is for stream capture, which device code cannot do.
-  if (call.argument<unsigned>(2) != 0) {
-    return call.refuse(kErrorInvalidValue, Problem::kRefusedStreamCall,
-                       "cudaStreamWaitEvent is refused: its flags must be 0");
-  }
   return mark_stream(call, "cudaStreamWaitEvent", call.argument(1), call.argument(0),
                      [&](const DeviceEvent& event, Task marker) {
                        if (event.recorded == kHostTask) return;

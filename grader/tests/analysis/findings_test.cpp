@@ -55,6 +55,10 @@ const Verdict kOrder[] = {
      STREAMS "bump<<<1, 1, 0, a>>>(p); cudaEventRecord(e, a); cudaStreamWaitEvent(c, e); bump<<<1, "
              "1, 0, c>>>(p);",
      ""},
+    {"EventJoinsWhateverTheFlags", 1, 1,
+     STREAMS "bump<<<1, 1, 0, a>>>(p); cudaEventRecord(e, a); cudaStreamWaitEvent(c, e, 1);"
+             "bump<<<1, 1, 0, c>>>(p);",
+     ""},
     {"EventRecordedTooEarly", 1, 1,
      STREAMS "cudaEventRecord(e, a); bump<<<1, 1, 0, a>>>(p); cudaStreamWaitEvent(c, e); bump<<<1, "
              "1, 0, c>>>(p);",
