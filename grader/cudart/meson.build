@@ -8,6 +8,7 @@ cudart_dep = declare_dependency(
       'program/build.cpp',
       'program/cache.cpp',
       'program/device_link.cpp',
+      'program/io_wrappers.cpp',
       'program/link.cpp',
       'program/units.cpp',
       'program/workshop.cpp',

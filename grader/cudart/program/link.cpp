@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "compile/text.hpp"
 #include "cudart/program/device_link.hpp"
+#include "cudart/program/io_wrappers.hpp"
 
 namespace cdplab::cudart {
 namespace {
@@ -36,7 +37,12 @@ class Glue {
  public:
   void add(const std::string& symbol, std::size_t module) {
     needs_openmp |= symbol.starts_with("omp_") || symbol.starts_with("GOMP_");
-    if (!is_from_cuda(symbol) || !seen_.insert(symbol).second) return;
+    if (!seen_.insert(symbol).second) return;
+    if (const std::optional<std::string> wrapper = io_wrapper(symbol)) {
+      source += *wrapper;
+      wrapped += ",--wrap=" + symbol;
+    }
+    if (!is_from_cuda(symbol)) return;
     if (symbol.starts_with("__cudaRegisterLinkedBinary")) {
       source += fmt::format("void {}(void* announce) {{ cdplab_register_module(announce, {}); }}\n",
                             symbol, module);
@@ -57,6 +63,7 @@ class Glue {
   std::string source =
       "void cdplab_register_module(void*, unsigned long);\n"
       "void cdplab_unsupported(const char*);\n";
+  std::string wrapped = "-Wl,--wrap=_exit,--wrap=_Exit";
   bool has_per_thread_streams = false;
   bool needs_openmp = false;
 
@@ -136,7 +143,7 @@ void link_program(const Workshop& workshop, const std::vector<Unit>& units,
   for (const Unit& unit : units) arguments.push_back(unit.object);
   arguments.insert(arguments.end(), {"-Wl,--no-as-needed,--allow-shlib-undefined,-rpath,$ORIGIN",
                                      "-L.", "-l:" + runtime, fmt::format("-l:{}", kGlueFile),
-                                     "-Wl,--wrap=_exit,--wrap=_Exit", "-pthread", "-ldl"});
+                                     glue.wrapped, "-pthread", "-ldl"});
   if (glue.needs_openmp) arguments.emplace_back("-fopenmp");
   const Finished linker = workshop.run_host_tool(arguments);
   if (linker.exit.succeeded()) {

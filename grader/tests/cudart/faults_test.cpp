@@ -109,7 +109,7 @@ INSTANTIATE_TEST_SUITE_P(Mistakes, Scenario,
 TEST(Idioms, AreNotAccused) {
   for (const char* name : {"volatile_warp", "aggregated_atomics", "memcpy_async", "library_barrier",
                            "host_loop_until_quiet", "padding_and_unused_tail", "managed_structure",
-                           "host_polls", "many_launches"}) {
+                           "host_polls", "many_launches", "file_io_beside_a_kernel"}) {
     const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", name});
     EXPECT_EQ(ran.err, "") << name;
     EXPECT_EQ(ran.status, 0) << name;

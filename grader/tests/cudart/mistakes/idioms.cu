@@ -3,8 +3,11 @@
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 
+#include <unistd.h>
+
 #include <cassert>
 #include <cuda/barrier>
+#include <fstream>
 
 #include "scenario.h"
 
@@ -180,4 +183,26 @@ SCENARIO(host_answers_between_queries) {
 __global__ void idle() {}
 SCENARIO(many_launches) {
   for (int i = 0; i < 110000; i++) idle<<<1, 1>>>();
+}
+
+constexpr int kFileBytes = 1 << 16;
+__managed__ char text[kFileBytes];
+struct Buffers {
+  char *both[2];
+};
+__global__ void fill_second(Buffers *buffers) { buffers->both[1][threadIdx.x] = 1; }
+SCENARIO(file_io_beside_a_kernel) {
+  Buffers *buffers;
+  cudaMallocManaged(&buffers, sizeof *buffers);
+  for (char *&buffer : buffers->both) cudaMallocHost(&buffer, kFileBytes);
+  char *first = buffers->both[0];
+  FILE *file = tmpfile();
+  std::ifstream zeros("/dev/zero");
+  for (int way = 0; way < 3; way++) {
+    fill_second<<<1, 32>>>(buffers);
+    if (way == 0) assert(fwrite(first, 1, kFileBytes, file) == kFileBytes);
+    if (way == 1) assert(pread(fileno(file), text, 100, 0) == 100);
+    if (way == 2) assert(zeros.read(text, kFileBytes).gcount() == kFileBytes);
+    cudaDeviceSynchronize();
+  }
 }
