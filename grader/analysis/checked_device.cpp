@@ -68,6 +68,7 @@ Run CheckedDevice::finish() {
         return region.kind == sim::RegionKind::kHeap && region.is_live;
       }));
   run.sites = machine.sites;
+  run.junk_shuffle = machine.junk_shuffle;
   run.order = parts_->tracker.order();
   return std::move(run);
 }

@@ -73,6 +73,7 @@ class Machine {
   std::uint64_t device_tasks = 0;  ///< Queued by device code, ever.
   std::size_t memory_in_use = 0;   ///< Besides frames.
   WorkCounts work;
+  Site junk_shuffle = 0;  ///< As Run::junk_shuffle.
   Ending ending = Ending::kFinished;
   CudaError error = kSuccess;
 

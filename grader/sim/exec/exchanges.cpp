@@ -48,12 +48,14 @@ LaneMask collect_offers(const Code& code, const Warp& warp, Offers& offers) {
 /// An absent lane gives an undefined value, which reductions commonly fetch and then discard. So it
 /// is no mistake in itself, but it differs between schedules, and a result that relies on it does
 /// too. The junk is large, as a float and as an integer.
-Offer absent_offer(const Schedule& schedule) {
+Offer absent_offer(Machine& machine, Site site) {
   constexpr std::uint64_t kJunk = 0x5a5a'5a5a;
-  return {.value = schedule.reversed ? kJunk : 0};
+  if (!machine.schedule.reversed) return {};
+  if (machine.junk_shuffle == 0) machine.junk_shuffle = site;
+  return {.value = kJunk};
 }
 
-void shuffle(const Machine& machine, const Offers& offers, LaneMask group, unsigned lane) {
+void shuffle(Machine& machine, const Offers& offers, LaneMask group, unsigned lane) {
   const Code& code = machine.code;
   const Op& op = *offers[lane].op;
   Frame& frame = *offers[lane].frame;
@@ -72,7 +74,9 @@ void shuffle(const Machine& machine, const Offers& offers, LaneMask group, unsig
   const bool is_in_range =
       Exchange(op.detail) == Exchange::kShuffleUp ? from >= bound : from <= bound;
   const unsigned source = is_in_range ? unsigned(from) : lane;
-  const Offer given = has_lane(group, source) ? offers[source] : absent_offer(machine.schedule);
+  const Offer given = has_lane(group, source)
+                          ? offers[source]
+                          : absent_offer(machine, op.site != 0 ? op.site : frame.call_site);
   assign(frame, op.results[0], lane, given.value);
   set_unset_bits(frame, op.results[0], lane, given.unset, given.origin);
   assign(frame, op.results[1], lane, is_in_range ? 1 : 0);

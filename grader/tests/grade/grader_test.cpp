@@ -88,6 +88,14 @@ TEST_P(Marks, FollowTheCriteria) {
 INSTANTIATE_TEST_SUITE_P(Answers, Marks, testing::ValuesIn(kMarkCases),
                          [](const auto& row) { return row.param.name; });
 
+TEST_F(Grading, AResultThatUsesAnAbsentLaneIsBlamedOnTheShuffle) {
+  const Result result = grade(solution_with("+ 1", "+ 1 + __shfl_sync(~0U, 0, 31)"));
+  EXPECT_EQ(result.status, Status::kFailed);
+  EXPECT_THAT(all_text(result), HasSubstr("this reads from a lane that is outside the mask"));
+  const Result discarded = grade(solution_with("+ 1", "+ 1 + 0 * __shfl_sync(~0U, 0, 31)"));
+  EXPECT_EQ(discarded.status, Status::kPassed);
+}
+
 TEST_F(Grading, ASkeletonSaysOnlyWhereToBegin) {
   const Result result = grade(scratch::kScratchSkeleton);
   EXPECT_EQ(result.score, 0);
