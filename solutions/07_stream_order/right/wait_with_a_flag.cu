@@ -1,5 +1,4 @@
-// Passes a flag that only stream capture knows, so the wait is refused.
-// expect: invalid-stream
+// Passes a flag that only stream capture knows, which device code ignores.
 
 #include "stages.cuh"
 
