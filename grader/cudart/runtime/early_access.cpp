@@ -109,8 +109,7 @@ void EarlyAccess::on_enqueue(const sim::Task& task, sim::Thread launcher) {
 
 void EarlyAccess::on_access(const sim::Access& access) {
   if (accesses_.empty() || access.region->kind != sim::RegionKind::kMapped) return;
-  for (unsigned lane = 0; lane < access.warp->width; ++lane) {
-    if ((access.lanes >> lane & 1U) == 0) continue;
+  for (const unsigned lane : sim::EachLane(access.lanes)) {
     compare(*access.warp->block->task, access.addresses[lane], access.bytes,
             access.sort != sim::Access::Sort::kRead);
   }

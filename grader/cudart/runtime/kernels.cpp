@@ -78,10 +78,7 @@ int dynamic_shared_limit(Call& call, const sim::KernelInfo& kernel) {
   return int(sim::kDefaultSharedLimit) - int(kernel.static_shared_bytes);
 }
 
-int thread_limit(const sim::KernelInfo& kernel) {
-  if (kernel.max_threads == 0) return h100::kMaxThreadsPerBlock;
-  return std::min(int(kernel.max_threads), h100::kMaxThreadsPerBlock);
-}
+int thread_limit(const sim::KernelInfo& kernel) { return int(kernel.most_threads()); }
 
 int resident_blocks(Call& call, const sim::KernelInfo& kernel, int threads,
                     std::size_t dynamic_shared_bytes) {
