@@ -47,7 +47,7 @@ int run_prairielearn(const Arguments& arguments) {
   grade::Grader grader(compile_options(arguments));
   const cohort::PackageOptions options{.sandboxed = !arguments.has("--no-sandbox"),
                                        .image = arguments.text("--image", "cdplab-grader")};
-  const grade::CourseFiles files =
+  const authoring::CourseFiles files =
       cohort::prairielearn_package(grader, course, chosen_labs(course, arguments), options);
   for (const auto& [path, text] : files) {
     if (path.filename() == "question.html" && exists(out / path))

@@ -11,7 +11,7 @@
 #include "cli/workspace.hpp"
 #include "compile/compiler.hpp"
 #include "course/course.hpp"
-#include "gpu/card.hpp"
+#include "execute/gpu/card.hpp"
 #include "report/terminal.hpp"
 
 namespace cdplab::cli {

@@ -5,21 +5,21 @@
 
 #include <algorithm>
 
+#include "authoring/handout_files.hpp"
+#include "authoring/handout_writer.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "base/words.hpp"
 #include "cli/context.hpp"
-#include "cli/handout_files.hpp"
-#include "cli/handout_writer.hpp"
 
 namespace cdplab::cli {
 namespace {
 
 void require_unused(const std::filesystem::path& folder) {
   if (!exists(folder)) return;
-  if (exists(folder / kHandoutRecordName)) {
+  if (exists(folder / authoring::kHandoutRecordName)) {
     throw InputError(folder.string() + " has the labs already; add --update to renew them");
   }
   const auto is_git = [](const auto& entry) { return entry.path().filename() == ".git"; };
@@ -30,7 +30,7 @@ void require_unused(const std::filesystem::path& folder) {
 }
 
 /// Leaves only the words of each link to a lesson that the handout does not have.
-void unlink_absent_lessons(grade::CourseFiles& files) {
+void unlink_absent_lessons(authoring::CourseFiles& files) {
   for (auto& [path, text] : files) {
     if (path.extension() != ".md") continue;
     for (std::size_t at = 0; (at = text.find("](../", at)) != std::string::npos; ++at) {
@@ -53,16 +53,17 @@ struct Written {
   bool has_sources = false;
 };
 
-Written write_handout(const course::Course& course, const Arguments& arguments, Sources sources) {
+Written write_handout(const course::Course& course, const Arguments& arguments,
+                      authoring::Sources sources) {
   const std::filesystem::path folder = arguments.text("DIR");
   if (folder.empty()) throw InputError("DIR needs the name of a folder");
-  HandoutRecord before{.has_all_labs = !arguments.has("--labs")};
+  authoring::HandoutRecord before{.has_all_labs = !arguments.has("--labs")};
   if (arguments.has("--update")) {
-    before = read_handout_record(folder);
+    before = authoring::read_handout_record(folder);
   } else {
     require_unused(folder);
   }
-  if (sources == Sources::kLeftOut && before.hashes.contains(".build-and-run")) {
+  if (sources == authoring::Sources::kLeftOut && before.hashes.contains(".build-and-run")) {
     throw InputError(fmt::format(
         "{} is a course's handout, which its instructor updates with `handout --update`",
         folder.string()));
@@ -75,21 +76,22 @@ Written write_handout(const course::Course& course, const Arguments& arguments, 
 
   // All is gathered first, so that a broken lab leaves nothing half written.
   grade::Grader grader(compile_options(arguments));
-  grade::CourseFiles others = common_handout_files(course.options().root, labs, sources);
-  grade::CourseFiles needed = {
-      {"course.toml", grade::export_course_file(course, labs, grade::Cases::kPublic)}};
-  grade::CourseFiles work;
+  authoring::CourseFiles others =
+      authoring::common_handout_files(course.options().root, labs, sources);
+  authoring::CourseFiles needed = {
+      {"course.toml", authoring::export_course_file(course, labs, grade::Cases::kPublic)}};
+  authoring::CourseFiles work;
   std::vector<std::string> names;
   for (const course::Lab& lab : labs) {
-    others.merge(student_files(lab));
+    others.merge(authoring::student_files(lab));
     work.insert(others.extract(std::filesystem::path("labs") / lab.folder / (lab.name + ".cu")));
-    needed.merge(grade::export_lab(grader, lab, grade::Cases::kPublic));
+    needed.merge(authoring::export_lab(grader, lab, grade::Cases::kPublic));
     names.push_back(lab.name);
   }
 
   unlink_absent_lessons(others);
 
-  HandoutWriter writer(folder, std::move(before));
+  authoring::HandoutWriter writer(folder, std::move(before));
   for (const auto& [path, text] : work) writer.give(path, text);
   for (const auto& [path, text] : needed) writer.put(path, text, true);
   for (const auto& [path, text] : others) {
@@ -101,7 +103,8 @@ Written write_handout(const course::Course& course, const Arguments& arguments, 
 }
 
 int run_handout(const Arguments& arguments) {
-  const Written written = write_handout(open_course(arguments), arguments, Sources::kIncluded);
+  const Written written =
+      write_handout(open_course(arguments), arguments, authoring::Sources::kIncluded);
   fmt::print("{} has {}; {} changed.\n", arguments.text("DIR"),
              count_of(written.labs.size(), "lab"), count_of(written.changed, "file"));
   if (!written.has_sources) {
@@ -128,7 +131,8 @@ int run_init(const Arguments& arguments) {
   if (equivalent(options.root, folder, absent)) {
     options.root = shipped_folder();
   }
-  const Written written = write_handout(course::Course(options), arguments, Sources::kLeftOut);
+  const Written written =
+      write_handout(course::Course(options), arguments, authoring::Sources::kLeftOut);
   write_file(folder / ".cdplab/made-by.sh", note_of_this_program());
   fmt::print("{} has {}", folder.string(), count_of(written.labs.size(), "lab"));
   if (arguments.has("--update")) {

@@ -11,8 +11,6 @@ cli_sources = files(
   'doctor.cpp',
   'grade.cpp',
   'handout.cpp',
-  'handout_files.cpp',
-  'handout_writer.cpp',
   'hint.cpp',
   'list.cpp',
   'man_page.cpp',
@@ -26,7 +24,7 @@ cli_sources = files(
   'verify.cpp',
   'workspace.cpp',
 )
-cli_needs = [analysis_dep, compile_dep, gpu_dep, course_dep, grade_dep, report_dep, cudart_dep, cohort_dep]
+cli_needs = [authoring_dep, cudart_dep, cohort_dep]
 cli_dep = declare_dependency(
   link_with: [
     static_library('cli', cli_sources, dependencies: cli_needs),

@@ -7,20 +7,20 @@
 #include <limits>
 #include <map>
 
+#include "authoring/mutation/fate.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/words.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
-#include "grade/mutation/fate.hpp"
 
 namespace cdplab::cli {
 namespace {
 
-using grade::mutation::Fate;
-using grade::mutation::Judged;
-using grade::mutation::Mutant;
+using authoring::mutation::Fate;
+using authoring::mutation::Judged;
+using authoring::mutation::Mutant;
 
 /// What the lab's author must do about a mutant. Empty if nothing.
 std::string objection_to(const Judged& judged, bool is_listed) {
@@ -44,12 +44,12 @@ class LabMutator {
     constexpr int kAll = std::numeric_limits<int>::max();
     const auto sample = std::size_t(arguments_.integer("--sample", 1, kAll, kAll));
     require_right_solution();
-    const std::vector<Mutant> all = grade::mutation::mutants_of(lab_.solution);
+    const std::vector<Mutant> all = authoring::mutation::mutants_of(lab_.solution);
     for (const std::string& name : listed_) {
       if (std::ranges::count(all, name, &Mutant::name) > 0) continue;
       complain("mutants.toml lists a mutant that the solution does not have", name);
     }
-    const std::vector<Mutant> chosen = grade::mutation::sample_of(all, sample);
+    const std::vector<Mutant> chosen = authoring::mutation::sample_of(all, sample);
     for (const Mutant& mutant : chosen) judge(mutant);
     print_summary(chosen.size(), all.size());
     return complaints_.empty();
@@ -112,7 +112,7 @@ class LabMutator {
   const course::Lab& lab_;
   grade::Grader& grader_;
   const Arguments& arguments_;
-  std::set<std::string> listed_ = grade::mutation::listed_equivalents(lab_);
+  std::set<std::string> listed_ = authoring::mutation::listed_equivalents(lab_);
   report::Style style_ = terminal_style(stdout);
   std::map<Fate, int> settled_;
   int open_ = 0;

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include "authoring/handout_files.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "cli/context.hpp"
-#include "cli/handout_files.hpp"
 
 namespace cdplab::cli {
 namespace {
@@ -64,14 +64,14 @@ course::LabName name_new_lab(const course::Course& course, const std::string& gi
   return lab;
 }
 
-grade::CourseFiles all_files_of(const course::Lab& lab) {
+authoring::CourseFiles all_files_of(const course::Lab& lab) {
   if (lab.files.solution.empty()) {
     throw InputError(
         fmt::format("{} has no solution here, so it cannot be copied; use an installed cdplab, or "
                     "that of a checkout",
                     lab.name));
   }
-  grade::CourseFiles files = student_files(lab);
+  authoring::CourseFiles files = authoring::student_files(lab);
   const std::filesystem::path solutions = std::filesystem::path("solutions") / lab.folder;
   const auto add = [&](const std::filesystem::path& folder, const std::filesystem::path& file) {
     if (!file.empty()) files[folder / file.filename()] = read_file(file);
@@ -97,11 +97,11 @@ int run_new(const Arguments& arguments) {
   const course::LabName lab = name_new_lab(course, arguments.text("NAME"));
   const course::Lab from = course.load(arguments.text("--from", "parent_child"));
 
-  grade::CourseFiles files;
+  authoring::CourseFiles files;
   for (const auto& [path, text] : all_files_of(from)) {
     const std::filesystem::path target = home / renamed(path, from, lab);
     if (exists(target)) throw InputError(display_path(target) + " is in the way");
-    files[target] = is_text_file(path) ? renamed(text, from, lab) : text;
+    files[target] = authoring::is_text_file(path) ? renamed(text, from, lab) : text;
   }
   for (const auto& [path, text] : files) write_file(path, text);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "authoring/handout_writer.hpp"
 #include "base/environment.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
@@ -50,7 +51,8 @@ course::Course open_course(const Arguments& arguments) {
     fmt::print(stderr, "warning: this uses the labs in {}. For those in {}, run {}\n",
                where.root.string(), here.string(), shell_word((here / "cdplab").string()));
   }
-  if (exists(where.root / kHandoutRecordName) && !exists(where.private_folder / "solutions")) {
+  if (exists(where.root / authoring::kHandoutRecordName) &&
+      !exists(where.private_folder / "solutions")) {
     fmt::print(stderr,
                "warning: {} is a student's copy, without solutions or hidden cases. To teach, run "
                "an installed cdplab, or that of a checkout\n",

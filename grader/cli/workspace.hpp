@@ -10,9 +10,6 @@
 
 namespace cdplab::cli {
 
-/// What `handout` and `init` leave at the top of a folder.
-inline constexpr const char* kHandoutRecordName = ".handout.json";
-
 /// For an instructor: course::default_root(), whatever folder they are in, since that could be a
 /// student's. With the private folder of `--course`, or else of `CDPLAB_COURSE`.
 [[nodiscard]] course::CourseOptions course_options(const Arguments& arguments);

@@ -64,9 +64,9 @@ bool is_marked_as_wanted(const grade::Result& result, const course::Lab& lab) {
          std::ranges::equal(result.criteria, wanted.criteria, same_share);
 }
 
-class Session {
+class WorkerGrader {
  public:
-  Session(const Machinery& machinery, Store& store) : machinery_(machinery), store_(store) {}
+  WorkerGrader(const Machinery& machinery, Store& store) : machinery_(machinery), store_(store) {}
 
   // @return The tasks that still lack a verdict.
   std::vector<Task> reuse(const std::vector<Task>& tasks) {
@@ -207,7 +207,7 @@ void forget_results(const Cohort& cohort, Store& store) {
 
 Graded grade_cohort(const Cohort& cohort, const Machinery& machinery, Store& store) {
   const std::vector<Task> tasks = tasks_of(cohort);
-  Session session(machinery, store);
+  WorkerGrader session(machinery, store);
   const std::vector<Task> left = session.reuse(tasks);
   if (machinery.jobs == 0) {
     session.reuse_other_release(left);

@@ -9,7 +9,7 @@
 #include "cohort/cohort.hpp"
 #include "cohort/store.hpp"
 #include "compile/compiler.hpp"
-#include "gpu/card.hpp"
+#include "execute/gpu/card.hpp"
 
 namespace cdplab::cohort {
 

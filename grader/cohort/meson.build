@@ -1,4 +1,4 @@
-cohort_needs = [course_dep, grade_dep, report_dep, lms_dep, json_dep]
+cohort_needs = [authoring_dep, lms_dep, json_dep]
 cohort_dep = declare_dependency(
   link_with: static_library(
     'cohort',

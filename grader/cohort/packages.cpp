@@ -14,7 +14,7 @@ namespace cdplab::cohort {
 namespace {
 
 namespace fs = std::filesystem;
-using grade::CourseFiles;
+using authoring::CourseFiles;
 
 // PrairieLearn's default of 30 is less than the compiler alone is allowed.
 constexpr int kQuestionSeconds = 180;
@@ -59,9 +59,9 @@ void add_grader(CourseFiles& files, const fs::path& to, const course::Course& co
 
 void add_course(CourseFiles& files, const fs::path& to, grade::Grader& grader,
                 const course::Course& course, std::span<const course::Lab> labs) {
-  files[to / "course.toml"] = grade::export_course_file(course, labs, grade::Cases::kAll);
+  files[to / "course.toml"] = authoring::export_course_file(course, labs, grade::Cases::kAll);
   for (const course::Lab& lab : labs) {
-    for (const auto& [path, text] : export_lab(grader, lab, grade::Cases::kAll))
+    for (const auto& [path, text] : authoring::export_lab(grader, lab, grade::Cases::kAll))
       files[to / path] = text;
   }
 }

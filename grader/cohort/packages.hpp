@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "grade/export.hpp"
+#include "authoring/export.hpp"
 
 namespace cdplab::cohort {
 
@@ -16,16 +16,16 @@ struct PackageOptions {
 
 /// The content of the zip.
 /// @throws InputError if the grader's sources are neither in the course's root nor installed.
-[[nodiscard]] grade::CourseFiles gradescope_package(grade::Grader& grader,
-                                                    const course::Course& course,
-                                                    std::span<const course::Lab> labs,
-                                                    const PackageOptions& options);
+[[nodiscard]] authoring::CourseFiles gradescope_package(grade::Grader& grader,
+                                                        const course::Course& course,
+                                                        std::span<const course::Lab> labs,
+                                                        const PackageOptions& options);
 
 /// `image/`, for `docker build`, and a question for each lab in `questions/`.
 /// @throws InputError as above.
-[[nodiscard]] grade::CourseFiles prairielearn_package(grade::Grader& grader,
-                                                      const course::Course& course,
-                                                      std::span<const course::Lab> labs,
-                                                      const PackageOptions& options);
+[[nodiscard]] authoring::CourseFiles prairielearn_package(grade::Grader& grader,
+                                                          const course::Course& course,
+                                                          std::span<const course::Lab> labs,
+                                                          const PackageOptions& options);
 
 }  // namespace cdplab::cohort

@@ -76,7 +76,7 @@ if cuda_headers != ''
       '-Wl,--wrap=__cxa_atexit,-Bsymbolic',
     ],
     link_depends: 'exports.map',
-    dependencies: [analysis_dep, cudart_dep],
+    dependencies: [execute_dep, cudart_dep],
     # Every file parses the toolkit's headers, so one pass is much quicker.
     override_options: ['unity=on', 'unity_size=100'],
     install: true,

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/simulate.hpp"
 #include "base/errors.hpp"
+#include "execute/simulate.hpp"
 
 namespace cdplab::grade {
 
@@ -42,7 +42,7 @@ BuiltAnswer::BuiltAnswer(const compile::Compiled& compiled, const std::string& d
 Run BuiltAnswer::simulate(Job job, const std::string& schedule,
                           const std::vector<Kind>& allowed) const {
   job.kernel = entry_;
-  Run run = analysis::simulate(program_, job, sim::schedule_named(schedule));
+  Run run = execute::simulate(program_, job, sim::schedule_named(schedule));
   for (const Kind kind : allowed) {
     std::erase_if(run.findings, [&](const Finding& finding) { return finding.kind == kind; });
   }

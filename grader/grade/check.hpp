@@ -11,7 +11,7 @@
 #include "base/words.hpp"
 #include "course/lab.hpp"
 #include "grade/expected.hpp"
-#include "grade/line.hpp"
+#include "grade/printed_line.hpp"
 #include "model/run.hpp"
 
 namespace cdplab::grade {

@@ -9,7 +9,7 @@
 
 #include "compile/compiler.hpp"
 #include "course/lab.hpp"
-#include "gpu/card.hpp"
+#include "execute/gpu/card.hpp"
 #include "grade/expected.hpp"
 #include "grade/result.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grade/lines.hpp"
+#include "grade/checks/output_matching.hpp"
 #include "grade/pixels.hpp"
 
 namespace cdplab::grade {

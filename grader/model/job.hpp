@@ -41,6 +41,9 @@ struct WorkLimits {
   std::uint64_t memory_bytes = std::uint64_t{96} << 20;  ///< With what the checks keep.
 };
 
+/// A lab allows no refused launch and no null `malloc`. A whole program may handle them itself.
+enum class Standard { kLab, kWholeProgram };
+
 /// Which accesses to an array are kept in Run::accesses. Each keeps more than the one before it.
 enum class Trace {
   kNone,

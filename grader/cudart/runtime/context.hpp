@@ -12,13 +12,13 @@
 #include <thread>
 #include <vector>
 
-#include "analysis/checked_device.hpp"
 #include "cudart/protocol.hpp"
 #include "cudart/runtime/allocations.hpp"
 #include "cudart/runtime/early_access.hpp"
 #include "cudart/runtime/graph.hpp"
 #include "cudart/runtime/handles.hpp"
 #include "cudart/runtime/queue.hpp"
+#include "execute/checked_device.hpp"
 
 namespace cdplab::cudart {
 
@@ -51,10 +51,10 @@ struct Event {
 struct Context {
   Context(const sim::Program& program, const Settings& settings)
       : checked(program, sim::schedule_named(settings.schedule), work_limits(settings.work_scale),
-                analysis::Standard::kWholeProgram, &early_access) {}
+                Standard::kWholeProgram, &early_access) {}
 
   EarlyAccess early_access;
-  analysis::CheckedDevice checked;
+  execute::CheckedDevice checked;
   sim::Device& device = checked.device();
   Queue queue{device};
   Allocations memory{device};

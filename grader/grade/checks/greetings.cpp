@@ -5,7 +5,7 @@
 
 #include <tuple>
 
-#include "grade/lines.hpp"
+#include "grade/checks/output_matching.hpp"
 
 namespace cdplab::grade {
 namespace {

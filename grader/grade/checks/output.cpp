@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "grade/lines.hpp"
+#include "grade/checks/output_matching.hpp"
 
 namespace cdplab::grade {
 namespace {

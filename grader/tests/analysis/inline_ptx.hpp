@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/simulate.hpp"
 #include "base/errors.hpp"
+#include "execute/simulate.hpp"
 #include "ptx/parser.hpp"
 
 namespace cdplab::inline_ptx {
@@ -123,16 +123,16 @@ inline std::optional<Run> run_module(std::string_view text, const Setting& setti
   try {
     const ptx::Module module = ptx::parse(text);
     const sim::Program program({&module, 1}, [](const std::string& path) { return path; });
-    run = analysis::simulate(
-        program,
-        {.kernel = "probe",
-         .block = {setting.threads},
-         .shared_bytes = 64,
-         .arguments = {ArrayArgument{0}, address_bytes},
-         .arrays = {{.name = "array", .bytes = Bytes(512), .trace = Trace::kAll}},
-         .as_device_graph = setting.threads == 2,
-         .work_limits = setting.limits},
-        sim::schedule_named(setting.schedule));
+    run =
+        execute::simulate(program,
+                          {.kernel = "probe",
+                           .block = {setting.threads},
+                           .shared_bytes = 64,
+                           .arguments = {ArrayArgument{0}, address_bytes},
+                           .arrays = {{.name = "array", .bytes = Bytes(512), .trace = Trace::kAll}},
+                           .as_device_graph = setting.threads == 2,
+                           .work_limits = setting.limits},
+                          sim::schedule_named(setting.schedule));
   } catch (const CannotJudge&) {
     return std::nullopt;
   }

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/simulate.hpp"
 #include "compile/compiler.hpp"
+#include "execute/simulate.hpp"
 
 namespace cdplab::probe {
 
@@ -40,7 +40,7 @@ class Kernel {
   }
 
   [[nodiscard]] Run run(const Job& job, const std::string& schedule = "children-last") const {
-    return analysis::simulate(program_, job, sim::schedule_named(schedule));
+    return execute::simulate(program_, job, sim::schedule_named(schedule));
   }
 
   [[nodiscard]] const sim::Program& program() const { return program_; }

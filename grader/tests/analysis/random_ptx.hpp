@@ -145,7 +145,7 @@ class RandomPtx {
   std::string computation() {
     static const std::vector<std::string> kOpcodes = [] {
       std::vector<std::string> opcodes;
-      std::ifstream recordings(CDPLAB_SOURCE_DIR "/grader/tests/alu/h100.txt");
+      std::ifstream recordings(CDPLAB_SOURCE_DIR "/grader/tests/sim/alu/h100.txt");
       for (std::string row; std::getline(recordings, row);)
         opcodes.push_back(row.substr(0, row.find(' ')));
       return opcodes;

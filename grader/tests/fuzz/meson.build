@@ -12,9 +12,9 @@ fuzz_targets = {
   'diagnostics': [compile_dep, lms_dep],
   'download': lms_dep,
   'entry_name': lms_dep,
-  'instructions': analysis_dep,
+  'instructions': execute_dep,
   'printf': sim_dep,
-  'ptx': analysis_dep,
+  'ptx': execute_dep,
   'roster': lms_dep,
   'source': [compile_dep, lms_dep, one_file['call_text']],
 }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "compile/doubts.hpp"
+#include "compile/nvcc_fallback.hpp"
 #include "compile/text.hpp"
 #include "cudart/call_text.hpp"
 #include "lms/source_text.hpp"

@@ -4,8 +4,8 @@
 
 #include <atomic>
 
+#include "authoring/export.hpp"
 #include "base/errors.hpp"
-#include "grade/export.hpp"
 #include "grade/parallel.hpp"
 #include "grade/same_code.hpp"
 #include "report/json.hpp"
@@ -206,10 +206,11 @@ TEST_F(Grading, ARecordingGradesAsTheSolutionDoesUntilTheLabChanges) {
   const course::Course original({.root = course_.root()});
   const std::vector<course::Lab> labs = original.load_all();
   const TemporaryFolder copy;
-  for (const auto& [path, text] : export_lab(grader_, labs[0], Cases::kAll)) {
+  for (const auto& [path, text] : authoring::export_lab(grader_, labs[0], Cases::kAll)) {
     write_file(copy.path() / path, text);
   }
-  write_file(copy.path() / "course.toml", export_course_file(original, labs, Cases::kAll));
+  write_file(copy.path() / "course.toml",
+             authoring::export_course_file(original, labs, Cases::kAll));
   const auto grade_copy = [&](const std::string& source) {
     return grader_.grade(course::Course({.root = copy.path()}).load("add"), {source, "add.cu"});
   };

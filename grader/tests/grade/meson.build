@@ -1,6 +1,7 @@
 suites += {
   'grade': {
-    'sources': files('grader_test.cpp', 'mutants_test.cpp', 'our_labs_test.cpp', 'stored_files_test.cpp'),
-    'dependencies': report_dep,
+    'sources': files('grader_test.cpp', 'our_labs_test.cpp', 'stored_files_test.cpp'),
+    'dependencies': authoring_dep,
   },
 }
+subdir('checks')

@@ -1,1 +1,2 @@
 suites += {'report': {'sources': files('terminal_test.cpp'), 'dependencies': report_dep}}
+subdir('html')

@@ -4,3 +4,4 @@ suites += {
     'dependencies': sim_dep,
   },
 }
+subdir('alu')

@@ -1,0 +1,38 @@
+#include "authoring/export.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+
+namespace cdplab::authoring {
+
+CourseFiles export_lab(grade::Grader& grader, const course::Lab& lab, grade::Cases which) {
+  const std::filesystem::path folder = std::filesystem::path("labs") / lab.folder;
+  CourseFiles files = {
+      {folder / "lab.toml", read_file(lab.files.manifest)},
+      {folder / (lab.name + ".skeleton"), lab.skeleton},
+      {folder / "expected.json", grade::write_recording(lab, grader.expected(lab), which)},
+  };
+  for (const compile::Header& header : lab.headers) files[folder / header.name] = header.text;
+  if (which == grade::Cases::kAll && !lab.files.hidden_cases.empty()) {
+    files[std::filesystem::path("solutions") / lab.folder / "cases.toml"] =
+        read_file(lab.files.hidden_cases);
+  }
+  return files;
+}
+
+std::string export_course_file(const course::Course& course, std::span<const course::Lab> labs,
+                               grade::Cases which) {
+  std::string text = "format = 1\n";
+  if (which == grade::Cases::kAll)
+    text += fmt::format("seed = {}\n", course::toml_string(course.seed()));
+  for (const course::Lab& lab : labs) {
+    text += fmt::format("\n[labs.{}]\npoints = {}\n", lab.name, lab.points);
+    for (const course::Weight& weight : lab.weights) {
+      text += fmt::format("weights.{} = {}\n", course::toml_string(weight.criterion), weight.share);
+    }
+  }
+  return text;
+}
+
+}  // namespace cdplab::authoring

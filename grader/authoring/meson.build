@@ -1,0 +1,19 @@
+authoring_needs = [report_dep]
+authoring_dep = declare_dependency(
+  link_with: static_library(
+    'authoring',
+    files(
+      'export.cpp',
+      'handout_files.cpp',
+      'handout_writer.cpp',
+      'mutation/code.cpp',
+      'mutation/fate.cpp',
+      'mutation/launch_edits.cpp',
+      'mutation/mutants.cpp',
+      'mutation/statement_edits.cpp',
+      'mutation/token_edits.cpp',
+    ),
+    dependencies: authoring_needs,
+  ),
+  dependencies: authoring_needs,
+)

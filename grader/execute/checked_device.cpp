@@ -1,0 +1,76 @@
+#include "execute/checked_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "explain/finding_log.hpp"
+#include "sim/machine.hpp"
+
+namespace cdplab::execute {
+
+struct CheckedDevice::Parts {
+  Parts(const sim::Program& program, const sim::Schedule& schedule, const WorkLimits& work_limits,
+        Standard standard, sim::Observer* own_check)
+      : tracker(standard == Standard::kLab ? analysis::Turns::kTrusted : analysis::Turns::kDoubted),
+        log(recorder, standard),
+        device(program, schedule, work_limits, observers_with(own_check)) {}
+
+  std::vector<sim::Observer*> observers_with(sim::Observer* own_check) {
+    std::vector<sim::Observer*> observers = {&tracker, &recorder, &races, &log, own_check};
+    std::erase(observers, nullptr);
+    return observers;
+  }
+
+  Run run;
+  analysis::OrderTracker tracker;
+  analysis::Recorder recorder{tracker, run};
+  explain::FindingLog log;
+  analysis::RaceDetector races{tracker, [this](const analysis::Race& race) { log.add(race); }};
+  sim::Device device;
+};
+
+CheckedDevice::CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
+                             const WorkLimits& work_limits, Standard standard,
+                             sim::Observer* own_check)
+    : parts_(std::make_unique<Parts>(program, schedule, work_limits, standard, own_check)) {}
+
+CheckedDevice::~CheckedDevice() = default;
+
+sim::Device& CheckedDevice::device() { return parts_->device; }
+
+void CheckedDevice::trace(sim::Address start, std::uint32_t array, Trace what) {
+  parts_->recorder.trace(*device().machine().memory.find(start), array, what);
+}
+
+Run CheckedDevice::finish() {
+  device().wait_all();
+  const sim::Machine& machine = device().machine();
+  Run& run = parts_->run;
+  run.schedule = machine.schedule.name;
+  run.ending = machine.ending;
+  run.findings = parts_->log.finish();
+  if (run.ending == Ending::kFinished && parts_->recorder.has_overflowed()) {
+    run.ending = Ending::kUnsupported;
+    run.findings.push_back(
+        {.kind = Kind::kUnsupported,
+         .message = fmt::format("could not judge: the lab's arrays are accessed more than {} times",
+                                analysis::Recorder::kMostAccesses),
+         .labels = {{machine.sites.at(run.accesses.back().site), "the count is reached here"}},
+         .fix = "share the work among the threads, so that they do not each repeat it."});
+  }
+  run.work = machine.work;
+  run.work.steps = machine.clock;
+  run.work.heap_reads = parts_->recorder.heap_reads();
+  run.work.leaked_blocks =
+      std::uint64_t(std::ranges::count_if(machine.memory.regions(), [](const sim::Region& region) {
+        return region.kind == sim::RegionKind::kHeap && region.is_live;
+      }));
+  run.sites = machine.sites;
+  run.junk_shuffle = machine.junk_shuffle;
+  run.order = parts_->tracker.order();
+  return std::move(run);
+}
+
+}  // namespace cdplab::execute

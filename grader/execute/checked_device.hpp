@@ -1,0 +1,38 @@
+/// @file
+/// A simulated device with every check attached.
+#pragma once
+
+#include <memory>
+
+#include "model/job.hpp"
+#include "model/run.hpp"
+#include "sim/device.hpp"
+
+namespace cdplab::execute {
+
+class CheckedDevice {
+ public:
+  /// @param program Must outlive the device.
+  /// @param own_check One more observer, or null. It too must outlive the device.
+  CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
+                const WorkLimits& work_limits, Standard standard,
+                sim::Observer* own_check = nullptr);
+  ~CheckedDevice();
+  CheckedDevice(const CheckedDevice&) = delete;
+  CheckedDevice& operator=(const CheckedDevice&) = delete;
+
+  [[nodiscard]] sim::Device& device();
+
+  /// Keeps accesses to a block in Run::accesses, as array number @p array.
+  void trace(sim::Address start, std::uint32_t array, Trace what);
+
+  /// Runs what is still queued, and gives everything but Run::arrays. In a whole program, output
+  /// that is still unflushed gets its warning, and can then be taken from the device. Call it once.
+  [[nodiscard]] Run finish();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace cdplab::execute

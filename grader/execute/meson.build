@@ -1,0 +1,14 @@
+subdir('gpu')
+
+execute_needs = [explain_dep, compile_dep]
+execute_dep = declare_dependency(
+  link_with: static_library(
+    'execute',
+    files(
+      'checked_device.cpp',
+      'simulate.cpp',
+    ),
+    dependencies: execute_needs,
+  ),
+  dependencies: execute_needs,
+)

@@ -1,0 +1,15 @@
+explain_needs = [analysis_dep]
+explain_dep = declare_dependency(
+  link_with: static_library(
+    'explain',
+    files(
+      'explain_fault.cpp',
+      'explain_race.cpp',
+      'fault_texts.cpp',
+      'finding_log.cpp',
+      'narrator.cpp',
+    ),
+    dependencies: explain_needs,
+  ),
+  dependencies: explain_needs,
+)

@@ -1,0 +1,98 @@
+#include "grade/checks/output_matching.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cdplab::grade {
+
+std::string without_numbers(std::string_view text) {
+  std::string form;
+  bool in_number = false;
+  for (const char letter : text) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!is_digit) form += letter;
+    if (is_digit && !in_number) {
+      if (form.ends_with('-')) form.pop_back();
+      form += '#';
+    }
+    in_number = is_digit;
+  }
+  return form;
+}
+
+std::set<std::string> forms_of(const std::vector<std::string>& lines) {
+  std::set<std::string> forms;
+  for (const std::string& line : lines) forms.insert(without_numbers(line));
+  return forms;
+}
+
+std::string fill_format(std::string_view format, std::initializer_list<std::string> values) {
+  std::string line;
+  for (const std::string& value : values) {
+    const std::size_t at = format.find("%d");
+    line.append(format.substr(0, at)).append(value);
+    format.remove_prefix(at + 2);
+  }
+  return line.append(format);
+}
+
+std::string format_setting(const course::Settings& settings, std::string_view key, int values) {
+  std::string format = settings.text(key);
+  int found = 0;
+  for (auto at = format.find("%d"); at != std::string::npos; at = format.find("%d", at + 2)) {
+    ++found;
+  }
+  if (found != values || format.find('\n') != std::string::npos) {
+    settings.fail(
+        key, fmt::format("`{}` must hold %d {}, and no line end", key, count_of(values, "time")));
+  }
+  return format;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 120;
+  return fmt::format("\"{}\"{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
+}
+
+bool has_expected_lines(const Evidence& evidence) {
+  std::vector<std::string_view> printed;
+  for (const Line& line : evidence.lines) printed.push_back(line.text);
+  std::vector<std::string_view> wanted(evidence.expected.lines.begin(),
+                                       evidence.expected.lines.end());
+  std::ranges::sort(printed);
+  std::ranges::sort(wanted);
+  return printed == wanted;
+}
+
+Finding at_line(const Evidence& evidence, const Line& line, std::string message) {
+  Finding finding{.kind = Kind::kWrongOutput, .message = std::move(message)};
+  evidence.point(finding, line.call->site, line.call->thread, "prints it here");
+  return finding;
+}
+
+std::optional<Finding> find_unended_line(const Evidence& evidence, const std::vector<Line>& lines) {
+  const auto piece = std::ranges::find(lines, false, &Line::ended);
+  if (piece == lines.end()) return std::nullopt;
+  Finding finding = at_line(
+      evidence, *piece, fmt::format("a printf leaves {} without a line end", quote(piece->text)));
+  finding.why =
+      "each printf call arrives in one piece, but another thread's output may land between two "
+      "calls.";
+  finding.fix =
+      "print each line with one call that ends in \\n. A part that varies can go in through %s. If "
+      "this is debugging output, remove it.";
+  finding.repeats = std::ranges::count(lines, false, &Line::ended) - 1;
+  return finding;
+}
+
+Finding debugging_line(const Evidence& evidence, const Line& line) {
+  Finding finding =
+      at_line(evidence, line,
+              fmt::format("the extra line {} looks like debugging output", quote(line.text)));
+  finding.why = "this lab compares everything that is printed.";
+  finding.fix = "remove the line once you no longer need it.";
+  return finding;
+}
+
+}  // namespace cdplab::grade

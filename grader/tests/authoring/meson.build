@@ -1,0 +1,1 @@
+suites += {'authoring': {'sources': files('mutants_test.cpp'), 'dependencies': authoring_dep}}
