@@ -121,7 +121,7 @@ Build Nvcc::run_compiler(const Unit& unit) const {
   std::vector<std::string> arguments = {"-ptx",        "-rdc=true", kArchitectureFlag,
                                         kLanguageFlag, "-I.",       "-Xcompiler=-fmax-errors=20",
                                         kSourceName};
-  if (!unit.optimized) arguments.emplace_back("-G");
+  arguments.emplace_back(unit.optimized ? "-lineinfo" : "-G");
   const ProcessLimits limits = limits_for(unit.text);
   const Finished run = run_tool(toolkit_.nvcc_command(arguments, folder.path()), limits);
   if (!run.exit.succeeded()) {

@@ -37,7 +37,7 @@ std::vector<std::string> nvrtc_options(const Library& nvrtc, bool optimized) {
   std::vector<std::string> options = {"-rdc=true", kArchitectureFlag, kLanguageFlag,
                                       "--no-source-include",
                                       std::string("--pre-include=") + kPreludeName};
-  if (!optimized) options.emplace_back("-G");
+  options.emplace_back(optimized ? "-lineinfo" : "-G");
   if (has_own_cache(nvrtc)) options.emplace_back("--no-cache");
   return options;
 }

@@ -44,6 +44,19 @@ struct Transfer {
   bool is_write = false;
 };
 
+/// The opcode of an instruction that a tool adds to a parsed module, to hear when lanes pass it.
+/// No PTX text can spell it. Its operands are a number and, perhaps, an address, whose state space
+/// is the opcode's suffix.
+inline constexpr std::string_view kProbeOpcode = "<probe>";
+
+struct Probe {
+  std::uint32_t number = 0;
+  const Warp* warp = nullptr;
+  LaneMask lanes = 0;
+  Site site = 0;
+  const Address* addresses = nullptr;  ///< By lane, generic and unchecked. Null if it has none.
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -68,6 +81,7 @@ class Observer {
   virtual void on_block_end(const Block& /*block*/) {}
 
   virtual void on_access(const Access& /*access*/) {}
+  virtual void on_probe(const Probe& /*probe*/) {}
   virtual void on_transfer(const Transfer& /*transfer*/) {}
   /// The thread has no block if the host frees it.
   virtual void on_free(const Region& /*region*/, Thread /*thread*/) {}

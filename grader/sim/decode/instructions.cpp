@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/exec/handlers.hpp"
+#include "sim/observer.hpp"
 
 namespace cdplab::sim {
 namespace {
@@ -176,6 +177,15 @@ void decode_fence(Emitter& out, Opcode& opcode, Operands /*operands*/) {
   const Scope scope = take_scope(opcode);
   opcode.require_all_taken();
   out.emit({.run = exec::fence, .strength = {scope}});
+}
+
+void decode_probe(Emitter& out, Opcode& opcode, Operands operands) {
+  Op op{.run = exec::probe,
+        .detail = std::uint32_t(operands[0].value),
+        .count = std::uint8_t(operands.size() - 1),
+        .space = opcode.take_space()};
+  if (op.count != 0) out.address(operands[1], op);
+  out.emit(op);
 }
 
 void decode_jump(Emitter& out, Opcode& /*opcode*/, Operands operands) {
@@ -349,6 +359,7 @@ constexpr auto kDecoders = std::to_array<Decoder>({
     {"prefetch", decode_hint},
     {"prefetchu", decode_hint},
     {"pmevent", decode_hint},
+    {kProbeOpcode, decode_probe},
 });
 
 }  // namespace

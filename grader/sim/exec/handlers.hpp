@@ -33,6 +33,7 @@ Flow store_frame(Cursor& cursor, const Op& op);
 Flow load_argument(Cursor& cursor, const Op& op);
 Flow atomic(Cursor& cursor, const Op& op);
 Flow fence(Cursor& cursor, const Op& op);
+Flow probe(Cursor& cursor, const Op& op);  ///< Its number. Op::count is 1 if it has an address.
 
 // Control.
 Flow jump(Cursor& cursor, const Op& op);           ///< The target.

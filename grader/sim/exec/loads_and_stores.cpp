@@ -318,6 +318,15 @@ Flow atomic(Cursor& cursor, const Op& op) {
   return after_poll(cursor, op, addresses);
 }
 
+Flow probe(Cursor& cursor, const Op& op) {
+  Addresses addresses;
+  if (op.count != 0) find_addresses(cursor, op, addresses);
+  cursor.machine.notify(&Observer::on_probe,
+                        Probe{op.detail, &cursor.warp, cursor.lanes, cursor.site(op),
+                              op.count != 0 ? addresses.data() : nullptr});
+  return Flow::kNext;
+}
+
 Flow fence(Cursor& cursor, const Op& op) {
   cursor.machine.notify(&Observer::on_fence, cursor.warp, cursor.lanes, op.strength.scope);
   return Flow::kNext;
