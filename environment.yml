@@ -14,6 +14,7 @@ dependencies:
   - fmt>=9,<11  # Later ones split their headers differently.
   - icu
   - libarchive
+  - lua=5.4
   - nlohmann_json
   - openssl
   - tomlplusplus

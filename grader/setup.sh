@@ -24,6 +24,7 @@ build libcli11-dev pkg-config CLI11
 build libfmt-dev pkg-config fmt
 build libicu-dev pkg-config icu-uc
 build libarchive-dev pkg-config libarchive
+build liblua5.4-dev has_lua
 build nlohmann-json3-dev pkg-config nlohmann_json
 build libssl-dev pkg-config libcrypto
 build libtomlplusplus-dev has_header toml++/toml.h
@@ -39,6 +40,7 @@ has_compiler() { at_least 11 "$(g++ -dumpversion)"; }
 has_header() {
   g++ -I "${CONDA_PREFIX:-/usr}/include" -E -x c++ - <<<"#if !__has_include(<$1>)"$'\n#error\n#endif'
 }
+has_lua() { pkg-config lua5.4 || pkg-config "lua >= 5.4" "lua < 5.5"; }
 has_meson() { at_least 1.0 "$(meson --version)"; }
 
 # Prints the folder of a CUDA Toolkit of version 12 or later. The grader looks in the same places.

@@ -34,6 +34,7 @@ requirements:
     - fmt >=9,<11
     - icu
     - libarchive
+    - lua 5.4.*
     - nlohmann_json
     - openssl
     - tomlplusplus

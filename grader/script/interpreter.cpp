@@ -1,0 +1,122 @@
+#include "script/interpreter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "script/sandbox.hpp"
+#include "script/stack.hpp"
+
+namespace cdplab::script {
+namespace {
+
+/// Starts a message with the innermost line of the script, unless it names a line already.
+int place_message(lua_State* lua) {
+  const Sandbox& sandbox = Sandbox::of(lua);
+  std::string message = lua_isstring(lua, 1) != 0 ? lua_tostring(lua, 1) : "error() needs a text";
+  const bool is_placed = std::ranges::any_of(sandbox.paths, [&](const auto& file) {
+    return message.starts_with(file.first + ':') || message.starts_with(file.second + ':');
+  });
+  lua_Debug frame{};
+  for (int level = 0; !is_placed && lua_getstack(lua, level, &frame) != 0; ++level) {
+    lua_getinfo(lua, "Sl", &frame);
+    if (frame.currentline <= 0) continue;
+    message = fmt::format("{}:{}: {}", frame.source + 1, frame.currentline, message);
+    break;
+  }
+  lua_pushstring(lua, sandbox.with_path(message).c_str());
+  return 1;
+}
+
+int push_global(lua_State* lua, const std::string& name) {
+  lua_pushglobaltable(lua);
+  const int type = push_raw_field(lua, -1, name);
+  lua_remove(lua, -2);
+  return type;
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Budget& budget, Modules modules)
+    : sandbox_(std::make_unique<Sandbox>(budget, std::move(modules))) {}
+
+Interpreter::~Interpreter() = default;
+
+void Interpreter::set_global(const std::string& name, const Value& value) {
+  lua_State* lua = sandbox_->lua;
+  lua_pushglobaltable(lua);
+  lua_pushstring(lua, name.c_str());
+  push(lua, value);
+  lua_rawset(lua, -3);
+  lua_pop(lua, 1);
+}
+
+Value Interpreter::global(const std::string& name) {
+  push_global(sandbox_->lua, name);
+  return pop(fmt::format("`{}`", name));
+}
+
+bool Interpreter::has_function(const std::string& name) {
+  const int type = push_global(sandbox_->lua, name);
+  lua_pop(sandbox_->lua, 1);
+  return type == LUA_TFUNCTION;
+}
+
+void Interpreter::run(const Source& source) {
+  sandbox_->main_file = source.file;
+  sandbox_->load(source);
+  call_protected(0);
+  lua_pop(sandbox_->lua, 1);
+}
+
+Value Interpreter::call(const std::string& name, const List& arguments) {
+  return call_with(name, [&](lua_State* lua) {
+    for (const Value& argument : arguments) push(lua, argument);
+    return int(arguments.size());
+  });
+}
+
+Value Interpreter::call_with(const std::string& name,
+                             const std::function<int(lua_State*)>& push_arguments) {
+  if (!has_function(name)) {
+    throw ScriptError(
+        fmt::format("{}:1: the script must define `function {}`", sandbox_->main_file, name));
+  }
+  push_global(sandbox_->lua, name);
+  call_protected(push_arguments(sandbox_->lua));
+  return pop(fmt::format("what `{}` returns", name));
+}
+
+std::uint64_t Interpreter::instructions_used() const { return sandbox_->instructions; }
+
+void Interpreter::call_protected(int arguments) {
+  lua_State* lua = sandbox_->lua;
+  const int handler = lua_gettop(lua) - arguments;
+  lua_pushcfunction(lua, guarded<place_message>);
+  lua_insert(lua, handler);
+  sandbox_->script_is_running = true;
+  const int status = lua_pcall(lua, arguments, 1, handler);
+  sandbox_->script_is_running = false;
+  lua_remove(lua, handler);
+  if (status == LUA_OK) return;
+  const std::string message = status == LUA_ERRMEM
+                                  ? sandbox_->main_file + ": " + sandbox_->out_of_memory()
+                                  : lua_tostring(lua, -1);
+  lua_pop(lua, 1);
+  throw ScriptError(message);
+}
+
+Value Interpreter::pop(const std::string& what) {
+  lua_State* lua = sandbox_->lua;
+  const int top = lua_gettop(lua);
+  try {
+    Value value = to_value(lua, top);
+    lua_settop(lua, top - 1);
+    return value;
+  } catch (const std::exception& error) {
+    lua_settop(lua, top - 1);
+    throw ScriptError(fmt::format("{}: in {}: {}", sandbox_->main_file, what, error.what()));
+  }
+}
+
+}  // namespace cdplab::script

@@ -1,0 +1,91 @@
+#include "script/sandbox.hpp"
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <cstdlib>
+#include <filesystem>
+#include <new>
+
+#include "script/stack.hpp"
+
+namespace cdplab::script {
+namespace {
+
+constexpr int kInstructionsPerLook = 1000;
+
+/// Lies before each of Lua's blocks.
+struct alignas(std::max_align_t) BlockHeader {
+  std::uint64_t serial;
+};
+
+void* allocate(void* owner, void* block, std::size_t old_size, std::size_t size) {
+  Sandbox& sandbox = *static_cast<Sandbox*>(owner);
+  BlockHeader* header = block == nullptr ? nullptr : static_cast<BlockHeader*>(block) - 1;
+  const std::size_t others = sandbox.bytes - (block == nullptr ? 0 : old_size);
+  if (size == 0) {
+    std::free(header);
+    sandbox.bytes = others;
+    return nullptr;
+  }
+  // look_at_budget() enforces the limit, since it knows the line. This stops one huge request.
+  if (sandbox.script_is_running && others + size > 2 * sandbox.budget.bytes) return nullptr;
+  auto* moved = static_cast<BlockHeader*>(std::realloc(header, sizeof(BlockHeader) + size));
+  if (moved == nullptr) return nullptr;
+  if (block == nullptr) moved->serial = ++sandbox.allocations;
+  sandbox.bytes = others + size;
+  return moved + 1;
+}
+
+int check_budget(lua_State* lua) {
+  const Sandbox& sandbox = Sandbox::of(lua);
+  spend(lua, kInstructionsPerLook);
+  if (sandbox.bytes > sandbox.budget.bytes) lua_gc(lua, LUA_GCCOLLECT);
+  if (sandbox.bytes > sandbox.budget.bytes) throw std::runtime_error(sandbox.out_of_memory());
+  return 0;
+}
+
+void look_at_budget(lua_State* lua, lua_Debug* /*event*/) { guarded<check_budget>(lua); }
+
+}  // namespace
+
+Sandbox::Sandbox(const Budget& allowed, Modules known)
+    : budget(allowed), modules(std::move(known)) {
+  lua = lua_newstate(allocate, this);
+  if (lua == nullptr) throw std::bad_alloc();
+  *static_cast<Sandbox**>(lua_getextraspace(lua)) = this;
+  open_library(lua);
+  lua_sethook(lua, look_at_budget, LUA_MASKCOUNT, kInstructionsPerLook);
+}
+
+Sandbox::~Sandbox() { lua_close(lua); }
+
+void Sandbox::load(const Source& source) {
+  const std::string name = std::filesystem::path(source.file).filename().string();
+  paths[name] = source.file;
+  std::string_view text = source.text;
+  if (text.find('\0') != std::string_view::npos) {
+    throw ScriptError(source.file +
+                      ":1: this looks like UTF-16 or a binary file; save it as UTF-8");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (luaL_loadbufferx(lua, text.data(), text.size(), ("=" + name).c_str(), "t") == LUA_OK) return;
+  const std::string message = lua_tostring(lua, -1);
+  lua_pop(lua, 1);
+  throw ScriptError(with_path(message));
+}
+
+std::string Sandbox::with_path(const std::string& message) const {
+  const auto found = paths.find(message.substr(0, message.find(':')));
+  return found == paths.end() ? message : found->second + message.substr(found->first.size());
+}
+
+std::string Sandbox::out_of_memory() const {
+  return fmt::format("the script needs more than its {} MiB of memory", budget.bytes >> 20);
+}
+
+std::uint64_t serial_of_table(lua_State* lua, int index) {
+  return (static_cast<const BlockHeader*>(lua_topointer(lua, index)) - 1)->serial;
+}
+
+}  // namespace cdplab::script
