@@ -7,6 +7,7 @@ suites += {
       'faults_test.cpp',
       'finding_pages_test.cpp',
       'recorded_test.cpp',
+      'reported_test.cpp',
       'runner.cpp',
     ),
     'dependencies': [cudart_dep, sim_dep, json_dep],

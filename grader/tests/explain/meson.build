@@ -1,0 +1,1 @@
+suites += {'explain': {'sources': files('advice_test.cpp'), 'dependencies': report_dep}}
