@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/output.hpp"
 #include "report/json.hpp"
 
 namespace cdplab::authoring {
@@ -52,10 +53,8 @@ void HandoutWriter::put(const std::filesystem::path& path, const std::string& co
       hashes_[path] = before_.hashes[path];
       return;
     }
-    const std::filesystem::path backup =
-        folder_ / ".cdplab" / "backups" /
-        fmt::format("{}.{}.bak", path.string(), present.substr(0, 8));
-    write_file(backup, read_file(folder_ / path));
+    const std::filesystem::path backup = write_numbered(
+        folder_ / ".cdplab" / "backups" / (path.string() + '.'), ".bak", read_file(folder_ / path));
     fmt::print("Replaced {}; the edited one is in {}\n", path.string(), backup.string());
   }
   write(path, text);

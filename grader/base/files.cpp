@@ -16,12 +16,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Such as `/dev/stdout` or a pipe, which a rename would replace with a plain file.
-bool is_stream(const fs::path& path) {
-  std::error_code absent;
-  return is_other(path, absent) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
-}
-
 std::error_code write_in_place(const fs::path& path, std::string_view content,
                                std::ios::openmode mode) {
   std::ofstream file(path, mode);
@@ -44,6 +38,11 @@ std::error_code write_and_rename(const fs::path& path, std::string_view content)
 }
 
 }  // namespace
+
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  return is_other(path, absent) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+}
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   std::error_code error;

@@ -15,7 +15,11 @@ inline constexpr std::size_t kDefaultFileLimit = std::size_t{256} << 20;
 [[nodiscard]] std::string read_file(const std::filesystem::path& path,
                                     std::size_t max_bytes = kDefaultFileLimit);
 
+/// Such as `/dev/stdout` or a pipe, which a rename would replace with a plain file.
+[[nodiscard]] bool is_stream(const std::filesystem::path& path);
+
 /// Creates missing folders, and replaces the file in one step, so that nobody sees half of it.
+/// Among the user's files, write through base/output.hpp instead.
 /// @throws CannotJudge if it cannot be written; an older file then stays as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);
 

@@ -4,6 +4,7 @@
 
 #include "base/environment.hpp"
 #include "base/layout.hpp"
+#include "base/output.hpp"
 #include "base/shell.hpp"
 
 namespace cdplab {
@@ -36,9 +37,8 @@ std::string command_name() {
   // A script that was found on PATH is given its whole path, which nobody typed.
   const std::filesystem::path called = program_invocation_name;
   const std::string name = called.filename();
-  std::error_code absent;
   const bool is_on_path =
-      called.is_absolute() && equivalent(called, find_program(name).value_or(""), absent);
+      called.is_absolute() && is_same_file(called, find_program(name).value_or(""));
   return shell_word(is_on_path ? name : called.string());
 }
 

@@ -21,6 +21,7 @@ base_dep = declare_dependency(
       'files.cpp',
       'hash.cpp',
       'installation.cpp',
+      'output.cpp',
       'parts.cpp',
       'process.cpp',
       'version.cpp',

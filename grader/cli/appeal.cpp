@@ -5,13 +5,14 @@
 #include <sys/stat.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "cli/class_context.hpp"
+#include "cohort/out_folder.hpp"
 #include "cohort/results_file.hpp"
 #include "grade/grader.hpp"
 #include "report/html.hpp"
+#include "report/recognise.hpp"
 
 namespace cdplab::cli {
 namespace {
@@ -51,8 +52,10 @@ void show_record(const cohort::RecordedLab& recorded, const course::Lab& lab) {
 
 int run_appeal(const Arguments& arguments) {
   umask(S_IRWXG | S_IRWXO);
-  check_output_file(arguments, "--html");
   const std::filesystem::path out = arguments.text("RESULTS");
+  // The page shows hidden cases, so it must not pass for a student's.
+  const auto page = output_file(arguments, "--html", report::is_page,
+                                {out / "feedback", out / "sources", out / cohort::kStateFolder});
   cohort::RecordedStudent student = cohort::read_student(out, arguments.text("STUDENT"));
   const course::Course course = course_of_appeal(arguments, student);
   if (arguments.has("LAB")) {
@@ -85,8 +88,7 @@ int run_appeal(const Arguments& arguments) {
     fmt::print("The replay {} the recorded result.\n", same ? "agrees with" : "DIFFERS from");
     if (!same) status = std::max(status, kExitFailed);
   }
-  if (arguments.has("--html"))
-    write_file(arguments.text("--html"), report::results_page(replays, student.name));
+  if (page) page->write(report::results_page(replays, student.name));
   return status;
 }
 

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "cli/class_context.hpp"
 #include "cohort/packages.hpp"
 
@@ -16,21 +15,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_script(const std::string& text) { return text.starts_with("#!"); }
+bool is_gradescope_package(std::string_view bytes) {
+  return lms::holds(lms::own_zip_paths(bytes), "run_autograder");
+}
+
+// The entry script leaves such results first, in case the grader is killed.
+bool is_platform_result(std::string_view text) {
+  return text.find("\"output_format\": ") != text.npos || text.find("\"gradable\": ") != text.npos;
+}
 
 int run_gradescope(const Arguments& arguments) {
   umask(S_IRWXG | S_IRWXO);
   const fs::path out = arguments.text("FILE");
   if (out.extension() != ".zip") throw InputError("the package's name must end in .zip");
+  const OutputFile package(out, is_gradescope_package);
   const course::Course course = open_course(arguments);
   const std::vector<course::Lab> labs = chosen_labs(course, arguments);
   grade::Grader grader(compile_options(arguments));
   lms::ZipWriter zip;
   for (const auto& [path, text] : cohort::gradescope_package(
            grader, course, labs, {.sandboxed = !arguments.has("--no-sandbox")})) {
-    zip.add(path, text, is_script(text));
+    zip.add(path, text, cohort::is_script(text));
   }
-  write_file(out, zip.finish());
+  package.write(zip.finish());
   double points = 0;
   for (const course::Lab& lab : labs) points += lab.points;
   fmt::print(
@@ -47,14 +54,9 @@ int run_prairielearn(const Arguments& arguments) {
   grade::Grader grader(compile_options(arguments));
   const cohort::PackageOptions options{.sandboxed = !arguments.has("--no-sandbox"),
                                        .image = arguments.text("--image", "cdplab-grader")};
-  const authoring::CourseFiles files =
-      cohort::prairielearn_package(grader, course, chosen_labs(course, arguments), options);
-  for (const auto& [path, text] : files) {
-    if (path.filename() == "question.html" && exists(out / path))
-      continue;  // It is theirs to edit.
-    write_file(out / path, text);
-    if (is_script(text)) permissions(out / path, fs::perms::owner_all);
-  }
+  cohort::write_prairielearn_package(
+      out, cohort::prairielearn_package(grader, course, chosen_labs(course, arguments), options),
+      {course.options().course_file, course.options().private_folder, course.options().root});
   fmt::print(
       "Build and push the image:\n  docker build -t {0} {1}\n  docker push {0}\n"
       "Then copy {2} into your course. The questions hold the hidden cases; the image does not.\n",
@@ -82,9 +84,9 @@ int run_autograde(const Arguments& arguments) {
     if (standing.status() != grade::Status::kNotGraded) standing.mark = standing.result->score;
   }
   const bool gradescope = arguments.text("PLATFORM") == "gradescope";
-  write_file(arguments.text("RESULTS"), gradescope
-                                            ? cohort::gradescope_results(standings, match)
-                                            : cohort::prairielearn_results(standings, match));
+  OutputFile(arguments.text("RESULTS"), is_platform_result)
+      .write(gradescope ? cohort::gradescope_results(standings, match)
+                        : cohort::prairielearn_results(standings, match));
   return kExitPassed;
 }
 

@@ -8,13 +8,13 @@
 #include <thread>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
+#include "report/recognise.hpp"
 
 namespace cdplab::cli {
 namespace {
@@ -31,6 +31,7 @@ class Checker {
  public:
   explicit Checker(const Arguments& arguments)
       : arguments_(arguments),
+        page_(output_file(arguments, "--html", report::is_page)),
         course_(open_own_course(arguments)),
         grader_(compile_options(arguments)),
         card_(card_source(arguments)) {}
@@ -132,8 +133,8 @@ class Checker {
     }
     if (!as_text) fmt::print("{}", report::results_document(results));
     if (as_text && is_own_work(labs.back())) suggest_next_step(results.back());
-    if (arguments_.has("--html")) {
-      write_file(arguments_.text("--html"), report::results_page(results));
+    if (page_) {
+      page_->write(report::results_page(results));
       fmt::print(stderr, "The page is in {}\n", arguments_.text("--html"));
     }
     return check_exit_status(results);
@@ -159,13 +160,13 @@ class Checker {
   }
 
   const Arguments& arguments_;
+  std::optional<OutputFile> page_;
   course::Course course_;
   grade::Grader grader_;
   std::function<gpu::Card*()> card_;
 };
 
 int run_check(const Arguments& arguments) {
-  check_output_file(arguments, "--html", arguments.all("--file"));
   Checker checker(arguments);
   if (arguments.has("--watch")) checker.watch();
   return checker.check_once();

@@ -54,20 +54,27 @@ std::string manual_page(const std::filesystem::path& name) {
   return display_path(exists(own) ? own : shipped_folder() / "docs" / name);
 }
 
-void check_output_file(const Arguments& arguments, const char* option,
-                       const std::vector<std::string>& sources) {
-  if (!arguments.has(option)) return;
+std::optional<OutputFile> output_file(const Arguments& arguments, const char* option,
+                                      Recogniser is_ours, InputPaths more_inputs) {
+  if (!arguments.has(option)) return std::nullopt;
   const std::filesystem::path path = arguments.text(option);
-  const auto is_it = [&](const std::string& source) {
-    std::error_code missing;
-    return equivalent(path, source, missing);
-  };
-  if (path.empty() || is_directory(path) || path.extension() == ".cu" ||
-      std::ranges::any_of(sources, is_it)) {
+  if (!path.has_filename() || path.extension() == ".cu") {
     throw InputError(
         fmt::format("{} needs the name of a file to write, and '{}' is a source or a folder",
                     option, path.string()));
   }
+  std::vector<std::string> words = arguments.rest;
+  for (const auto& [name, values] : arguments.given) {
+    if (name != option) words.insert(words.end(), values.begin(), values.end());
+  }
+  for (const std::string& word : words) {
+    for (const std::string& input : {word, word.substr(word.find('=') + 1)}) {
+      std::error_code absent;
+      if (!std::filesystem::is_directory(input, absent)) more_inputs.emplace_back(input);
+    }
+  }
+  more_inputs.emplace_back("/dev/stdin");
+  return OutputFile(path, std::move(is_ours), std::move(more_inputs));
 }
 
 std::map<std::string, std::string> compiler_variables() {

@@ -4,9 +4,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/output.hpp"
 #include "cli/command.hpp"
 #include "cli/workspace.hpp"
 #include "compile/compiler.hpp"
@@ -33,10 +35,12 @@ namespace cdplab::cli {
 /// The page of that name under `docs/`, as messages show it.
 [[nodiscard]] std::string manual_page(const std::filesystem::path& name);
 
-/// Refuses, before any long work, to write the file of @p option over a source or a folder.
-/// @throws InputError for such a slip as `--html answer.cu`.
-void check_output_file(const Arguments& arguments, const char* option,
-                       const std::vector<std::string>& sources = {});
+/// The file that @p option names, or nothing if it was not given. All else on the command line
+/// counts as an input, as @p more_inputs do.
+/// @throws InputError, before any long work, if writing it would destroy something.
+[[nodiscard]] std::optional<OutputFile> output_file(const Arguments& arguments, const char* option,
+                                                    Recogniser is_ours,
+                                                    InputPaths more_inputs = {});
 
 /// The variables that choose the compilers, of those that are set, for a later run to repeat.
 [[nodiscard]] std::map<std::string, std::string> compiler_variables();

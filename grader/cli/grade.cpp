@@ -161,7 +161,7 @@ int run_grade(const Arguments& arguments) {
   const course::Course course = open_course(arguments);
   const cohort::Cohort cohort(course, class_request(arguments));
   const auto card = card_for_workers(arguments);
-  cohort::prepare_out_folder(cohort.request.out);
+  cohort::prepare_out_folder(cohort);
   const compile::Options options = sandboxed_options(
       arguments, course, {cohort.request.submissions, cohort.request.out / "sources"});
   warn_if_in_reach(cohort.request.roster, options);
@@ -171,7 +171,7 @@ int run_grade(const Arguments& arguments) {
 
 int run_merge(const Arguments& arguments) {
   const cohort::Cohort cohort(open_course(arguments), class_request(arguments));
-  cohort::prepare_out_folder(cohort.request.out);
+  cohort::prepare_out_folder(cohort);
   return finish_class(cohort, {.jobs = 0});
 }
 

@@ -91,6 +91,11 @@ Written write_handout(const course::Course& course, const Arguments& arguments,
 
   unlink_absent_lessons(others);
 
+  // The writer keeps a copy of any other file that it replaces.
+  for (const auto& [path, text] : needed) {
+    require_writable(folder / path, [](std::string_view) { return true; },
+                     {course.options().course_file});
+  }
   authoring::HandoutWriter writer(folder, std::move(before));
   for (const auto& [path, text] : work) writer.give(path, text);
   for (const auto& [path, text] : needed) writer.put(path, text, true);
@@ -127,10 +132,7 @@ int run_init(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.text("DIR");
   course::CourseOptions options = course_options(arguments);
   // Through the folder's own launcher, an update would only copy the folder onto itself.
-  std::error_code absent;
-  if (equivalent(options.root, folder, absent)) {
-    options.root = shipped_folder();
-  }
+  if (is_same_file(options.root, folder)) options.root = shipped_folder();
   const Written written =
       write_handout(course::Course(options), arguments, authoring::Sources::kLeftOut);
   write_file(folder / ".cdplab/made-by.sh", note_of_this_program());

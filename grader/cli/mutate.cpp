@@ -77,9 +77,8 @@ class LabMutator {
     }
     ++open_;
     if (arguments_.has("--out")) {
-      const auto file = std::filesystem::path(arguments_.text("--out")) /
-                        fmt::format("{}_{}.cu", lab_.name, open_);
-      write_file(file, mutant.source);
+      const std::filesystem::path folder = arguments_.text("--out");
+      const auto file = write_numbered(folder / (lab_.name + '_'), ".cu", mutant.source);
       objection += ". It is in " + display_path(file);
     }
     complain(fmt::format("a mutant of line {} {}", mutant.line, objection), mutant.name);

@@ -100,7 +100,7 @@ int run_new(const Arguments& arguments) {
   authoring::CourseFiles files;
   for (const auto& [path, text] : all_files_of(from)) {
     const std::filesystem::path target = home / renamed(path, from, lab);
-    if (exists(target)) throw InputError(display_path(target) + " is in the way");
+    require_writable(target);
     files[target] = authoring::is_text_file(path) ? renamed(text, from, lab) : text;
   }
   for (const auto& [path, text] : files) write_file(path, text);

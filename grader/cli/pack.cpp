@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
@@ -40,9 +42,17 @@ std::string objection(const course::Lab& lab, const lms::Match& match) {
   return "";
 }
 
+bool is_packed(std::string_view bytes) {
+  const lms::Words paths = lms::own_zip_paths(bytes);
+  return !paths.empty() && std::ranges::all_of(paths, [](const std::string& path) {
+    return path.ends_with(".cu") && !lms::holds(path, '/');
+  });
+}
+
 int run_pack(const Arguments& arguments) {
   const std::filesystem::path out = arguments.text("--out", "submission.zip");
   if (out.extension() != ".zip") throw InputError("the name after --out must end in .zip");
+  const OutputFile file_to_hand_in(out, is_packed);
   const course::Course course = open_own_course(arguments);
   const std::vector<course::Lab> all = course.load_all();
   const std::vector<course::Lab> labs = labs_to_pack(arguments, course, all);
@@ -63,7 +73,7 @@ int run_pack(const Arguments& arguments) {
       fmt::print(stderr, "warning: {} does not seem to define the kernel {}\n", file, lab.kernel);
     }
   }
-  write_file(out, bytes);
+  file_to_hand_in.write(bytes);
   fmt::print("Hand in {}. It holds:\n", report::printable(out.string()));
   for (const course::Lab& lab : labs)
     fmt::print("  {:<18}{}\n", lab.name, display_path(lab.files.work));

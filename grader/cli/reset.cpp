@@ -10,15 +10,6 @@
 namespace cdplab::cli {
 namespace {
 
-/// Not a `.cu` file, so that it never competes with the answer in a repository that is handed in.
-std::filesystem::path unused_backup(const course::Course& course, const course::Lab& lab) {
-  for (int number = 1;; ++number) {
-    std::filesystem::path backup =
-        state_folder(course) / "backups" / fmt::format("{}.{}.bak", lab.name, number);
-    if (!exists(backup)) return backup;
-  }
-}
-
 int run_reset(const Arguments& arguments) {
   const course::Course course = open_own_course(arguments);
   const course::Lab lab = course.load(arguments.text("LAB"));
@@ -27,17 +18,20 @@ int run_reset(const Arguments& arguments) {
         fmt::format("there is no labs/{}/{}.skeleton to restore", lab.folder, lab.name));
   }
   const std::string shown = display_path(lab.files.work);
-  if (exists(lab.files.work)) {
-    const std::string work = read_file(lab.files.work);
+  const std::string work = exists(lab.files.work) ? read_file(lab.files.work) : "";
+  if (!work.empty()) {
     if (work == lab.skeleton) {
       fmt::print("{} is the skeleton already.\n", shown);
       return kExitPassed;
     }
-    const std::filesystem::path backup = unused_backup(course, lab);
-    write_file(backup, work);
+    // Not a `.cu` file, so that it never competes with the answer in a repository that is handed
+    // in.
+    const std::filesystem::path backup =
+        write_numbered(state_folder(course) / "backups" / (lab.name + '.'), ".bak", work);
     fmt::print("Your version is kept in {}\n", display_path(backup));
   }
-  write_file(lab.files.work, lab.skeleton);
+  const auto is_backed_up = [&](std::string_view held) { return held == work; };
+  OutputFile(lab.files.work, is_backed_up).write(lab.skeleton);
   fmt::print("{} is the skeleton again.\n", shown);
   return kExitPassed;
 }

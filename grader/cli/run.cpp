@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "base/words.hpp"
@@ -14,6 +13,7 @@
 #include "cudart/program/build.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
+#include "report/recognise.hpp"
 #include "sim/schedule.hpp"
 
 namespace cdplab::cli {
@@ -54,9 +54,8 @@ int run_whole_program(const Arguments& arguments) {
       .work_scale = std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1)),
       .replay = run_again_command(arguments, schedule),
       .wants_page = arguments.has("--html")};
-  for (const char* option : {"--report", "--html"}) {
-    check_output_file(arguments, option, arguments.all("FILE"));
-  }
+  const auto report_file = output_file(arguments, "--report", report::is_report);
+  const auto page_file = output_file(arguments, "--html", report::is_page);
   const cudart::BuiltProgram program({.sources = arguments.all("FILE"),
                                       .include_folders = arguments.all("-I"),
                                       .definitions = arguments.all("-D"),
@@ -83,15 +82,13 @@ int run_whole_program(const Arguments& arguments) {
   } else if (execution.exit.signal != 0) {
     fmt::print(stderr, "cdplab: the program {}\n", execution.exit.describe());
   }
-  if (arguments.has("--report")) {
-    write_file(arguments.text("--report"), report::findings_document(outcome.findings));
-  }
-  if (settings.wants_page) {
+  if (report_file) report_file->write(report::findings_document(outcome.findings));
+  if (page_file) {
     if (outcome.page.empty()) {
       outcome.page = report::run_page({.schedule = schedule, .findings = outcome.findings},
                                       manifest.files.front().name, manifest.sources(), status);
     }
-    write_file(arguments.text("--html"), outcome.page);
+    page_file->write(outcome.page);
   }
   return status;
 }

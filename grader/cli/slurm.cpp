@@ -57,8 +57,9 @@ int run_slurm(const Arguments& arguments) {
   }
   // A mistake in the input shows here, and not in every shard's log an hour later.
   const cohort::Cohort cohort(course, class_request(arguments));
-  cohort::prepare_out_folder(plan.out);
-  const cohort::SlurmScripts scripts = write_slurm_scripts(plan);
+  cohort::prepare_out_folder(cohort);
+  OutputFolder folder = cohort::out_files(cohort);
+  const cohort::SlurmScripts scripts = write_slurm_scripts(plan, folder);
   if (arguments.has("--dry-run")) {
     fmt::print("Wrote {} and {}, and submitted nothing\n", display_path(scripts.grade),
                display_path(scripts.merge));

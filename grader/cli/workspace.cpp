@@ -5,17 +5,13 @@
 #include "authoring/handout_writer.hpp"
 #include "base/environment.hpp"
 #include "base/installation.hpp"
+#include "base/output.hpp"
 #include "base/shell.hpp"
 
 namespace cdplab::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_same_folder(const fs::path& left, const fs::path& right) {
-  std::error_code absent;
-  return equivalent(left, right, absent);
-}
 
 /// Empty if there is none, or `CDPLAB_ROOT` decides. A private course folder has no launcher.
 fs::path enclosing_lab_folder() {
@@ -46,8 +42,8 @@ course::Course open_course(const Arguments& arguments) {
   course::Course course(course_options(arguments));
   const course::CourseOptions& where = course.options();
   const fs::path here = enclosing_lab_folder();
-  if (is_directory(here / "solutions") && !here.empty() && !is_same_folder(here, where.root) &&
-      !is_same_folder(here, where.private_folder)) {
+  if (is_directory(here / "solutions") && !here.empty() && !is_same_file(here, where.root) &&
+      !is_same_file(here, where.private_folder)) {
     fmt::print(stderr, "warning: this uses the labs in {}. For those in {}, run {}\n",
                where.root.string(), here.string(), shell_word((here / "cdplab").string()));
   }
@@ -83,7 +79,7 @@ course::Course open_own_course(const Arguments& arguments) {
   return course::Course(options);
 }
 
-bool is_installed(const fs::path& root) { return is_same_folder(root, installed_folder()); }
+bool is_installed(const fs::path& root) { return is_same_file(root, installed_folder()); }
 
 fs::path state_folder(const course::Course& course) {
   const course::CourseOptions& where = course.options();

@@ -7,14 +7,23 @@
 #include <string>
 
 #include "base/descriptor.hpp"
+#include "base/output.hpp"
 
 namespace cdplab::cohort {
+
+struct Cohort;
 
 inline constexpr const char* kStateFolder = ".state";
 
 /// Creates the folder, and makes all that this process writes from now on its owner's only.
-/// @throws InputError if it holds other things under the names that grading replaces.
-void prepare_out_folder(const std::filesystem::path& out);
+/// @throws InputError if grading would replace a file that is not its own.
+void prepare_out_folder(const Cohort& cohort);
+
+/// The guard on its files, which has claimed those at the top that this run writes.
+[[nodiscard]] OutputFolder out_files(const Cohort& cohort);
+
+/// Shards that share the folder take turns at its files.
+[[nodiscard]] Descriptor wait_for_turn(const std::filesystem::path& out);
 
 /// Held until the descriptor closes. Different shards may share a folder.
 /// @throws InputError if another run holds it.

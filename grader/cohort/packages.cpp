@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
@@ -81,6 +82,15 @@ std::string question_info(const course::Lab& lab, const std::string& image) {
         {{"image", image}, {"entrypoint", "/grade/tests/run.sh"}, {"timeout", kQuestionSeconds}}}});
 }
 
+// Null unless the file is an earlier, perhaps edited, form of the info.json @p ours.
+report::Json earlier_info(const fs::path& file, const report::Json& ours) {
+  report::Json info =
+      report::Json::parse(is_regular_file(file) ? read_file(file) : "", nullptr, false);
+  const bool is_same_question = info.is_object() && info["uuid"] == ours.at("uuid") &&
+                                info["externalGradingOptions"].is_object();
+  return is_same_question ? info : report::Json();
+}
+
 }  // namespace
 
 CourseFiles gradescope_package(grade::Grader& grader, const course::Course& course,
@@ -106,6 +116,46 @@ CourseFiles prairielearn_package(grade::Grader& grader, const course::Course& co
     add_course(files, question / "tests/course", grader, course, {&lab, 1});
   }
   return files;
+}
+
+void write_prairielearn_package(const fs::path& out, CourseFiles files, const InputPaths& inputs) {
+  OutputFolder folder(out, ".cdplab-files.sha256", inputs);
+  // No list comes with what release 0.2.0 wrote, nor with questions that were copied into a course.
+  std::vector<fs::path> unlisted;
+  const auto is_in_any = [](const std::vector<fs::path>& folders, const fs::path& path) {
+    return std::ranges::any_of(folders, [&](const fs::path& top) {
+      return path.string().starts_with((top / "").string());
+    });
+  };
+  const fs::path dockerfile = "image/Dockerfile";
+  if (!folder.lists(dockerfile) && is_regular_file(out / dockerfile) &&
+      read_file(out / dockerfile).starts_with("# The image holds only the grader")) {
+    unlisted.emplace_back("image");
+  }
+  std::vector<fs::path> renewed = {"image"};
+  for (auto& [path, text] : files) {
+    if (*path.begin() != "questions" || path.filename() != "info.json") continue;
+    renewed.push_back(path.parent_path() / "tests");
+    const report::Json ours = report::Json::parse(text);
+    report::Json info = earlier_info(out / path, ours);
+    if (info.is_null()) continue;
+    if (!folder.lists(path)) unlisted.push_back(renewed.back());
+    folder.adopt(path);
+    info["externalGradingOptions"]["image"] = ours.at("externalGradingOptions").at("image");
+    text = report::dump(info);
+  }
+  std::erase_if(files, [&](const auto& file) {
+    return file.first.filename() == "question.html" && exists(out / file.first);
+  });
+  for (const auto& [path, text] : files) {
+    if (is_in_any(unlisted, path)) folder.adopt(path);
+  }
+  for (const auto& [path, text] : files) folder.claim(path);
+  for (const auto& [path, text] : files) {
+    folder.write(path, text);
+    if (is_script(text)) permissions(out / path, fs::perms::owner_all);
+  }
+  folder.remove_unclaimed([&](const fs::path& path) { return is_in_any(renewed, path); });
 }
 
 }  // namespace cdplab::cohort

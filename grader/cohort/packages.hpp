@@ -6,6 +6,7 @@
 #include <string>
 
 #include "authoring/export.hpp"
+#include "base/output.hpp"
 
 namespace cdplab::cohort {
 
@@ -27,5 +28,12 @@ struct PackageOptions {
                                                           const course::Course& course,
                                                           std::span<const course::Lab> labs,
                                                           const PackageOptions& options);
+
+/// Leaves each `question.html` as it is, and changes only the image in each `info.json`.
+/// @throws InputError, before anything is written, if a file of the user's would be lost.
+void write_prairielearn_package(const std::filesystem::path& out, authoring::CourseFiles files,
+                                const InputPaths& inputs);
+
+[[nodiscard]] inline bool is_script(const std::string& text) { return text.starts_with("#!"); }
 
 }  // namespace cdplab::cohort

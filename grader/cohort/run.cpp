@@ -47,25 +47,19 @@ lms::Upload upload_for(const Cohort& cohort, const Records& records, lms::Upload
                      cohort.request.overwrite);
 }
 
-// An earlier run's upload would no longer agree with the other files.
-void remove_other_uploads(const Cohort& cohort, const std::string& kept) {
-  for (const char* name :
-       {"canvas-import.csv", "moodle-import.csv", "blackboard-import.csv", "blackboard-import.xls",
-        "brightspace-import.csv", "gradebook-import.csv"}) {
-    const fs::path file = cohort.request.out / name;
-    std::error_code absent;
-    if (name != kept && !equivalent(file, cohort.request.roster, absent)) remove(file);
-  }
-}
-
 std::string absolute_or_empty(const fs::path& path) {
   return path.empty() ? "" : absolute(path).string();
+}
+
+void write_marks(const Cohort& cohort, const Records& records, OutputFolder& folder) {
+  folder.write("results.json", results_json(cohort, records));
+  folder.write("grades.csv", grades_table(cohort, records).csv());
 }
 
 // The upload comes after its history, so that we always know our own marks. The log comes last, so
 // that a run that was stopped lists its changes again.
 void write_class_files(const Cohort& cohort, const Records& records, const Store& store,
-                       Outcome& outcome) {
+                       OutputFolder& folder, Outcome& outcome) {
   const fs::path& out = cohort.request.out;
   const fs::path history_file = out / kStateFolder / "uploads.json";
   auto history = read_state(history_file).value("cells", lms::UploadHistory());
@@ -77,17 +71,22 @@ void write_class_files(const Cohort& cohort, const Records& records, const Store
   outcome.unmatched = unmatched_table(cohort, records);
   outcome.changes = log.update(cohort, records);
 
-  write_feedback(cohort, records, store);
-  write_file(out / "summary.txt", class_summary(cohort, records));
-  write_file(out / "needs-review.csv", outcome.review.csv());
-  write_file(out / "unmatched.csv", outcome.unmatched.csv());
-  write_file(out / "changes.csv", outcome.changes.csv());
+  PlannedFiles files = feedback_files(cohort, records, store);
+  files.merge(source_files(records));
+  for (const auto& file : files) folder.claim(file.first);
+  for (const auto& [path, text] : files) folder.write(path, text());
+  write_marks(cohort, records, folder);
+  folder.write("summary.txt", class_summary(cohort, records));
+  folder.write("needs-review.csv", outcome.review.csv());
+  folder.write("unmatched.csv", outcome.unmatched.csv());
+  folder.write("changes.csv", outcome.changes.csv());
   write_state(out / kStateFolder / "course.json",
               {{"private_folder", absolute_or_empty(cohort.course_options.private_folder)},
                {"course_file", absolute_or_empty(cohort.course_options.course_file)}});
   write_state(history_file, {{"cells", history}});
-  remove_other_uploads(cohort, upload.file_name);
-  if (!upload.file_name.empty()) write_file(out / upload.file_name, upload.bytes);
+  if (!upload.file_name.empty()) folder.write(upload.file_name, upload.bytes);
+  // An earlier run's upload or feedback would no longer agree with the other files.
+  folder.remove_unclaimed([](const fs::path& file) { return *file.begin() != "shards"; });
   log.save();
 }
 
@@ -127,10 +126,13 @@ Outcome run_cohort(const Cohort& cohort, const Machinery& machinery) {
   const Records records = make_records(cohort, graded);
   Outcome outcome = count_outcome(cohort, graded, records);
 
-  if (!shard) write_sources(cohort, records);
-  write_file(out / "results.json", results_json(cohort, records));
-  write_file(out / "grades.csv", grades_table(cohort, records).csv());
-  if (!shard) write_class_files(cohort, records, store, outcome);
+  const Descriptor turn = wait_for_turn(out);
+  OutputFolder folder = out_files(cohort);
+  if (shard) {
+    write_marks(cohort, records, folder);
+  } else {
+    write_class_files(cohort, records, store, folder, outcome);
+  }
   remove(unfinished);
   return outcome;
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/shell.hpp"
 
@@ -37,12 +36,20 @@ lms::Words without_array(const lms::Words& options) {
 
 }  // namespace
 
-SlurmScripts write_slurm_scripts(const SlurmPlan& plan) {
+SlurmScripts write_slurm_scripts(const SlurmPlan& plan, OutputFolder& files) {
   const std::filesystem::path folder = plan.out / "shards";
   SlurmScripts scripts{.grade = folder / "grade.sh", .merge = folder / "merge.sh"};
+  files.claim("shards/merge.sh");
+  // Slurm writes the logs, so they count as ours if the scripts were there.
+  if (!files.lists("shards/merge.sh")) {
+    require_writable(folder / "merge.log");
+    for (std::size_t shard = 1; shard <= plan.shards; ++shard) {
+      require_writable(folder / fmt::format("grade-{}.log", shard));
+    }
+  }
   // The count is written out: SLURM_ARRAY_TASK_COUNT shrinks when some shards are run again.
-  write_file(scripts.grade,
-             fmt::format(R"(#!/bin/sh
+  files.write("shards/grade.sh",
+              fmt::format(R"(#!/bin/sh
 #SBATCH --job-name=cdplab-grade
 #SBATCH --array=1-{shards}
 #SBATCH --cpus-per-task={jobs}
@@ -50,16 +57,17 @@ SlurmScripts write_slurm_scripts(const SlurmPlan& plan) {
 exec {command} --jobs {jobs} \
   --shard "$SLURM_ARRAY_TASK_ID/{shards}" --out {folder}/"$SLURM_ARRAY_TASK_ID" --from {out}
 )",
-                         fmt::arg("shards", plan.shards), fmt::arg("jobs", plan.jobs),
-                         fmt::arg("command", shell_words(plan.grade_command)),
-                         fmt::arg("folder", shell_words({folder})),
-                         fmt::arg("out", shell_words({plan.out}))));
-  write_file(scripts.merge, fmt::format(R"(#!/bin/sh
+                          fmt::arg("shards", plan.shards), fmt::arg("jobs", plan.jobs),
+                          fmt::arg("command", shell_words(plan.grade_command)),
+                          fmt::arg("folder", shell_words({folder})),
+                          fmt::arg("out", shell_words({plan.out}))));
+  files.write("shards/merge.sh",
+              fmt::format(R"(#!/bin/sh
 #SBATCH --job-name=cdplab-merge
 #SBATCH --output=merge.log
 exec {} --out {}
 )",
-                                        shell_words(plan.merge_command), shell_words({plan.out})));
+                          shell_words(plan.merge_command), shell_words({plan.out})));
   return scripts;
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 
+#include "base/output.hpp"
 #include "base/shell.hpp"
 #include "lms/text.hpp"
 
@@ -28,7 +29,7 @@ struct SlurmScripts {
 };
 
 /// Writes them in `shards/` of the folder for results, where the logs go too.
-[[nodiscard]] SlurmScripts write_slurm_scripts(const SlurmPlan& plan);
+[[nodiscard]] SlurmScripts write_slurm_scripts(const SlurmPlan& plan, OutputFolder& files);
 
 /// @return The id of the job array.
 /// @throws CannotJudge with sbatch's own words if it refuses.

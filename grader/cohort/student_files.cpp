@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/files.hpp"
 #include "lms/feedback.hpp"
 #include "report/terminal.hpp"
 
@@ -55,35 +54,37 @@ std::string unused_feedback(const lms::Match& match) {
   return more == 0 ? text : text + fmt::format("  and {} more\n", more);
 }
 
-void write_feedback(const Cohort& cohort, const Records& records, const Store& store) {
-  const std::filesystem::path folder = cohort.request.out / "feedback";
-  remove_all(folder);
+PlannedFiles feedback_files(const Cohort& cohort, const Records& records, const Store& store) {
+  PlannedFiles files;
   lms::FeedbackZip zip(cohort.download.platform, cohort.roster_or_null());
   for (const Record& record : records) {
     if (record.student->submission == nullptr || !record.student->doubt.empty()) continue;
+    const std::filesystem::path folder = std::filesystem::path("feedback") / record.folder;
     const std::string text = feedback_text(cohort, record);
     zip.add(*record.student, record.folder, text);
-    write_file(folder / record.folder / "feedback.txt", text);
+    files[folder / "feedback.txt"] = [text] { return text; };
     for (const Standing& standing : record.standings) {
-      const std::string page = store.page(standing.key);
-      if (!page.empty()) write_file(folder / record.folder / (standing.lab->name + ".html"), page);
+      const auto page = [&store, key = standing.key] { return store.page(key); };
+      if (!page().empty()) files[folder / (standing.lab->name + ".html")] = page;
     }
   }
-  write_file(cohort.request.out / "feedback.zip", zip.finish());
+  files["feedback.zip"] = [bytes = zip.finish()] { return bytes; };
+  return files;
 }
 
-void write_sources(const Cohort& cohort, const Records& records) {
-  const std::filesystem::path& out = cohort.request.out;
-  for (std::size_t i = 0; i < cohort.labs.size(); ++i) {
-    const course::Lab& lab = cohort.labs[i];
-    remove_all(out / "sources" / lab.name);
-    for (const Record& record : records) {
-      const lms::Answer* answer = record.standings[i].answer;
-      if (answer != nullptr) write_file(out / record.source_path(lab), answer->text);
+PlannedFiles source_files(const Records& records) {
+  PlannedFiles files;
+  for (const Record& record : records) {
+    for (const Standing& standing : record.standings) {
+      if (standing.answer == nullptr) continue;
+      const course::Lab& lab = *standing.lab;
+      files[record.source_path(lab)] = [answer = standing.answer] { return answer->text; };
+      files[fmt::format("sources/{}.base/{}", lab.name, display_name(lab))] = [&lab] {
+        return lab.skeleton;
+      };
     }
-    if (!exists(out / "sources" / lab.name)) continue;
-    write_file(out / "sources" / (lab.name + ".base") / display_name(lab), lab.skeleton);
   }
+  return files;
 }
 
 }  // namespace cdplab::cohort

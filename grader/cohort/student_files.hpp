@@ -2,6 +2,9 @@
 /// The files that there are for each student: feedback, and the sources that were graded.
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <map>
 #include <string>
 
 #include "cohort/marks.hpp"
@@ -9,11 +12,16 @@
 
 namespace cdplab::cohort {
 
-/// Writes `feedback/` and `feedback.zip`, leaving out everyone whose identity is in doubt.
-void write_feedback(const Cohort& cohort, const Records& records, const Store& store);
+/// By their paths in the folder for results. A class's pages would not all fit in memory, so each
+/// text is made when it is written.
+using PlannedFiles = std::map<std::filesystem::path, std::function<std::string()>>;
 
-/// Writes `sources/LAB/STUDENT/LAB.cu`, and each skeleton as `sources/LAB.base/LAB.cu`.
-void write_sources(const Cohort& cohort, const Records& records);
+/// `feedback/` and `feedback.zip`, leaving out everyone whose identity is in doubt.
+[[nodiscard]] PlannedFiles feedback_files(const Cohort& cohort, const Records& records,
+                                          const Store& store);
+
+/// `sources/LAB/STUDENT/LAB.cu`, and each skeleton as `sources/LAB.base/LAB.cu`.
+[[nodiscard]] PlannedFiles source_files(const Records& records);
 
 /// The verdict as plain text, with the file that was taken for the answer.
 [[nodiscard]] std::string standing_feedback(const Standing& standing);

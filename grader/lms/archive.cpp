@@ -99,6 +99,7 @@ void walk_archive(const std::function<int(archive*)>& open, const Visitor& visit
         .path = entry_path(header),
         .type = entry_type(header),
         .size = std::uint64_t(archive_entry_size(header)),
+        .changed = archive_entry_mtime(header),
         .costly_to_skip = archive_format(reader) != ARCHIVE_FORMAT_ZIP,
         .read = [reader](std::size_t most) { return read_entry(reader, most); },
     };
@@ -189,6 +190,17 @@ bool is_litter(std::string_view path) {
     return part.starts_with("._") ||
            is_one_of(part, {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"});
   });
+}
+
+Words own_zip_paths(std::string_view bytes) try {
+  Words paths;
+  walk_bytes(bytes, [&](const Entry& entry) {
+    if (entry.changed != kZipTime) throw InputError("it is not ours");
+    paths.push_back(entry.path);
+  });
+  return paths;
+} catch (const InputError&) {
+  return {};
 }
 
 ZipWriter::ZipWriter(bool compress) : zip_(archive_write_new(), archive_write_free) {

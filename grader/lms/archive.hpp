@@ -4,11 +4,13 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct archive;
 
@@ -20,6 +22,7 @@ struct Entry {
   std::string path;  ///< UTF-8, with `/` between its parts. It may hold `..`.
   Type type = Type::kFile;
   std::uint64_t size = 0;       ///< As declared.
+  std::time_t changed = 0;      ///< Only in an archive.
   bool costly_to_skip = false;  ///< Passing over it takes as long as unpacking it.
   /// Gives at most that many bytes, once. @throws InputError if they cannot be read.
   std::function<std::string(std::size_t)> read;
@@ -40,6 +43,10 @@ void walk_bytes(std::string_view bytes, const Visitor& visit);
 
 /// What systems and git leave behind: `__MACOSX`, `._x`, `.DS_Store`, `.git`.
 [[nodiscard]] bool is_litter(std::string_view path);
+
+/// The files in a zip that ZipWriter wrote. None for any other bytes, or if one was added or
+/// changed.
+[[nodiscard]] std::vector<std::string> own_zip_paths(std::string_view bytes);
 
 /// Builds a zip in memory. The same files give the same bytes.
 class ZipWriter {

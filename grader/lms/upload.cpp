@@ -65,6 +65,8 @@ bool take_cell(const std::string& cell, double mark, bool only_if_empty, bool ov
   return true;
 }
 
+}  // namespace
+
 std::string upload_name(const Roster& roster) {
   const bool as_xls = roster.platform == Platform::kBlackboard && roster.separator == '\t';
   const bool own = is_course_platform(roster.platform);
@@ -72,8 +74,6 @@ std::string upload_name(const Roster& roster) {
                      own ? ascii_lower(platform_name(roster.platform)) : "gradebook",
                      as_xls ? "xls" : "csv");
 }
-
-}  // namespace
 
 Upload make_upload(const Roster& roster, std::span<const LabColumn> columns,
                    const MarkSource& mark_of, UploadHistory& history, bool overwrite) {

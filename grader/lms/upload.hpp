@@ -42,6 +42,8 @@ struct Upload {
 /// Nothing leaves the cell as it was exported.
 using MarkSource = std::function<std::optional<Mark>(const Person&, const LabColumn&)>;
 
+[[nodiscard]] std::string upload_name(const Roster& roster);
+
 /// @param overwrite Replaces numbers entered by hand too. `EX` and other text always stay.
 [[nodiscard]] Upload make_upload(const Roster& roster, std::span<const LabColumn> columns,
                                  const MarkSource& mark_of, UploadHistory& history,

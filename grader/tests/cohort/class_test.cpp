@@ -89,7 +89,7 @@ class Classroom : public testing::Test {
     if (!machinery.progress) machinery.progress = [](std::string_view, std::size_t, std::size_t) {};
     const Cohort cohort(
         course::Course({.root = CDPLAB_SOURCE_DIR, .course_file = path("course.toml")}), request);
-    prepare_out_folder(request.out);
+    prepare_out_folder(cohort);
     return run_cohort(cohort, machinery);
   }
 
@@ -261,9 +261,9 @@ TEST_F(Classroom, RefusesAMistakeInTheCourseFileBeforeGrading) {
 }
 
 TEST_F(Classroom, NeverReplacesFilesThatAreNotItsOwn) {
-  write_file(path("out/sources/thesis.txt"), "mine");
+  write_file(path("out/summary.txt"), "mine");
   EXPECT_THROW(grade_class(), InputError);
-  EXPECT_EQ(output("sources/thesis.txt"), "mine");
+  EXPECT_EQ(output("summary.txt"), "mine");
 }
 
 }  // namespace
