@@ -98,6 +98,7 @@ void Recorder::on_access(const sim::Access& access) {
   const sim::Region& region = *access.region;
   const Traced array = traced(region);
   const bool reads = access.sort != sim::Access::Sort::kWrite;
+  if (reads && region.kind == sim::RegionKind::kDevice) ++array_reads_;
   if (region.kind == sim::RegionKind::kHeap) {
     // Unoptimised code for `new int(7)` loads what it has just stored, and drops it.
     const bool is_reload = access.site != 0 && access.site == last_heap_store_;
@@ -129,7 +130,9 @@ void Recorder::on_transfer(const sim::Transfer& transfer) {
   const Traced array = traced(region);
   if (!transfer.is_write && region.kind == sim::RegionKind::kHeap) ++heap_reads_;
   const bool is_wanted = array.what >= (transfer.is_write ? Trace::kWrites : Trace::kFirstReads);
-  if (!is_wanted || transfer.task->launcher.task == sim::kHostTask) return;
+  if (transfer.task->launcher.task == sim::kHostTask) return;
+  if (!transfer.is_write && region.kind == sim::RegionKind::kDevice) ++array_reads_;
+  if (!is_wanted) return;
   note_elements({.array = array.array,
                  .is_write = transfer.is_write,
                  .thread = reference_to(transfer.task->launcher),

@@ -29,6 +29,7 @@ class Recorder : public sim::Observer {
   /// Whether accesses were left out, because there were too many to keep.
   [[nodiscard]] bool has_overflowed() const { return run_.accesses.size() >= kMostAccesses; }
   [[nodiscard]] std::uint64_t heap_reads() const { return heap_reads_; }
+  [[nodiscard]] std::uint64_t array_reads() const { return array_reads_; }
 
   static constexpr std::size_t kMostAccesses = std::size_t{1} << 21;
 
@@ -68,6 +69,7 @@ class Recorder : public sim::Observer {
   std::vector<Traced> traced_;                                  ///< By region.
   std::vector<std::unordered_set<std::uint64_t>> first_reads_;  ///< By array: grid and element.
   std::uint64_t heap_reads_ = 0;
+  std::uint64_t array_reads_ = 0;
   Site last_heap_store_ = 0;  ///< 0 unless the last access to the heap was a store.
   std::size_t flushed_ = 0;
 };

@@ -32,6 +32,12 @@ std::string export_course_file(const course::Course& course, std::span<const cou
       text += fmt::format("weights.{} = {}\n", course::toml_string(weight.criterion), weight.share);
     }
   }
+  if (!course.settings().has("track")) return text;
+  // A table for each lab, since neighbours under one name are one track.
+  for (const course::Lab& lab : labs) {
+    text += fmt::format("\n[[track]]\nname = {}\nlabs = [\"{}\"]\n", course::toml_string(lab.track),
+                        lab.name);
+  }
   return text;
 }
 

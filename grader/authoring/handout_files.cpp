@@ -154,7 +154,7 @@ CourseFiles common_handout_files(const std::filesystem::path& root,
                                  std::span<const course::Lab> labs, Sources sources) {
   std::string readme = kHandoutReadme;
   for (const course::Lab& lab : labs) {
-    readme += fmt::format("| [{0:02} {1}](labs/{2}/README.md) | `labs/{2}/{3}.cu` |\n", lab.number,
+    readme += fmt::format("| [{0} {1}](labs/{2}/README.md) | `labs/{2}/{3}.cu` |\n", lab.label(),
                           lab.title, lab.folder, lab.name);
   }
   CourseFiles files = {{"cdplab", kHandoutLauncher},

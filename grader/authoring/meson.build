@@ -6,6 +6,7 @@ authoring_dep = declare_dependency(
       'export.cpp',
       'handout_files.cpp',
       'handout_writer.cpp',
+      'idle_answers.cpp',
       'mutation/code.cpp',
       'mutation/fate.cpp',
       'mutation/launch_edits.cpp',

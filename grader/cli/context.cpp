@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
@@ -13,14 +14,16 @@
 namespace cdplab::cli {
 
 std::vector<course::Lab> chosen_labs(const course::Course& course, const Arguments& arguments) {
-  if (!arguments.has("--labs")) return course.load_all();
+  std::vector<std::string> names = arguments.items("--labs");
+  for (const std::string& name : arguments.all("LAB")) names.push_back(name);
+  if (names.empty() && !arguments.has("--labs")) return course.load_all();
+  std::set<std::string> chosen;
+  for (const std::string& name : names) chosen.insert(course.find(name).folder);
+  if (chosen.empty()) throw InputError("--labs names no lab; write it as --labs 1,parent_child");
   std::vector<course::Lab> labs;
-  for (const std::string& name : arguments.items("--labs")) {
-    if (std::ranges::count(labs, course.find(name).name, &course::Lab::name) > 0) continue;
-    labs.push_back(course.load(name));
+  for (const course::LabName& lab : course.names()) {
+    if (chosen.contains(lab.folder)) labs.push_back(course.load(lab.folder));
   }
-  if (labs.empty()) throw InputError("--labs names no lab; write it as --labs 1,parent_child");
-  std::ranges::sort(labs, {}, &course::Lab::folder);
   return labs;
 }
 

@@ -38,11 +38,18 @@ int run_list(const Arguments& arguments) {
   Progress progress(course);
   const course::Lab* next = nullptr;
   int passed = 0;
+  std::string track;
   for (const course::Lab& lab : labs) {
     const Standing standing = progress.standing(lab);
     if (standing == Standing::kPassed) ++passed;
     if (standing != Standing::kPassed && next == nullptr) next = &lab;
-    fmt::print("{:02}  {:<{}}  {:<{}}  {}\n", lab.number, lab.name, name_width,
+    if (lab.track != track) {
+      track = lab.track;
+      fmt::print(
+          "{}{}", &lab == labs.data() ? "" : "\n",
+          track.empty() ? "" : paint(report::printable(track), report::Color::kBold, style) + "\n");
+    }
+    fmt::print("{}  {:<{}}  {:<{}}  {}\n", lab.label(), lab.name, name_width,
                report::printable(lab.title), title_width,
                standing_text(standing, progress.of(lab).score, lab, style));
   }

@@ -120,11 +120,9 @@ class LabMutator {
 
 int run_mutate(const Arguments& arguments) {
   const course::Course course = open_course(arguments);
-  Arguments choice = arguments;
-  if (arguments.has("LAB")) choice.given["--labs"] = arguments.all("LAB");
   grade::Grader grader(compile_options(arguments));
   bool is_sound = true;
-  for (const course::Lab& lab : chosen_labs(course, choice)) {
+  for (const course::Lab& lab : chosen_labs(course, arguments)) {
     is_sound = LabMutator(lab, grader, arguments).mutate() && is_sound;
   }
   return is_sound ? kExitPassed : kExitFailed;

@@ -16,8 +16,6 @@
 namespace cdplab::cli {
 namespace {
 
-constexpr int kLastLabNumber = 99;
-
 void replace_all(std::string& text, const std::string& old, const std::string& by) {
   for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + by.size())) {
     text.replace(at, old.size(), by);
@@ -33,35 +31,38 @@ std::string renamed(std::string text, const course::Lab& from, const course::Lab
                 fmt::format(fmt::runtime(form), to.name));
   }
   replace_all(text, from.folder, to.folder);
-  replace_all(text, fmt::format("Lab {:02}", from.number), fmt::format("Lab {:02}", to.number));
+  replace_all(text, "Lab " + from.label(), "Lab " + to.label());
 
   std::string title = to.name;
   std::ranges::replace(title, '_', ' ');
   title[0] = char(std::toupper(static_cast<unsigned char>(title[0])));
   replace_all(text, fmt::format("title = \"{}\"", from.title),
               fmt::format("title = \"{}\"", title));
-  replace_all(text, fmt::format("# {:02} {}", from.number, from.title),
-              fmt::format("# {:02} {}", to.number, title));
+  replace_all(text, fmt::format("# {} {}", from.label(), from.title),
+              fmt::format("# {} {}", to.label(), title));
   return text;
 }
 
-/// @param given `prefix_sum`, or with a number of its own, `13_prefix_sum`.
-course::LabName name_new_lab(const course::Course& course, const std::string& given) {
-  course::LabName lab{.name = given, .number = course.names().back().number + 1};
-  if (given.find_first_not_of("0123456789") == 2 && given[2] == '_') {
-    lab = {.name = given.substr(3), .number = std::stoi(given)};
-  }
-  if (!course::is_lab_name(lab.name) || lab.number > kLastLabNumber) {
+/// @param given `prefix_sum`, or with a label of its own, `14_prefix_sum`.
+/// @param is_private Whether it goes into a private folder, where it may reuse one of our labels.
+course::LabName name_new_lab(const course::CourseOptions& options, const std::string& given,
+                             bool is_private) {
+  const std::vector<course::LabName> labs = course::find_labs(options.root, options.private_folder);
+  const int next = std::ranges::max(labs, {}, &course::LabName::number).number + 1;
+  std::optional<course::LabName> lab = course::lab_of_folder(given);
+  if (!lab) lab = course::lab_of_folder(fmt::format("{:02}_{}", next, given));
+  if (!lab) {
     throw InputError(
         "a lab's name is lower-case letters, digits and _, such as prefix_sum; a "
-        "number up to 99 may go first: 13_prefix_sum");
+        "number up to 99 may go first: 14_prefix_sum");
   }
-  for (const course::LabName& other : course.names()) {
-    if (other.name != lab.name && other.number != lab.number) continue;
-    throw InputError(fmt::format("there is a lab {} already", other.folder));
+  for (const course::LabName& other : labs) {
+    const bool is_alike = other.name == lab->name || other.label() == lab->label();
+    if (other.folder == lab->folder || (is_alike && other.is_private == is_private)) {
+      throw InputError(fmt::format("there is a lab {} already", other.folder));
+    }
   }
-  lab.folder = fmt::format("{:02}_{}", lab.number, lab.name);
-  return lab;
+  return *lab;
 }
 
 authoring::CourseFiles all_files_of(const course::Lab& lab) {
@@ -93,8 +94,10 @@ int run_new(const Arguments& arguments) {
                                  command_name(), shell_word(arguments.text("NAME"))));
   }
   if (!exists(home)) options.private_folder.clear();  // It is about to be made.
+  const bool has_tracks = course::Course(options).settings().has("track");
+  options.follows_tracks = false;
   const course::Course course(options);
-  const course::LabName lab = name_new_lab(course, arguments.text("NAME"));
+  const course::LabName lab = name_new_lab(options, arguments.text("NAME"), home != options.root);
   const course::Lab from = course.load(arguments.text("--from", "parent_child"));
 
   authoring::CourseFiles files;
@@ -107,6 +110,10 @@ int run_new(const Arguments& arguments) {
 
   fmt::print("Made {} and {}, as a copy of {}.\n", display_path(home / "labs" / lab.folder),
              display_path(home / "solutions" / lab.folder), from.folder);
+  if (has_tracks) {
+    fmt::print("Add \"{}\" to a [[track]] in {}.\n", lab.name,
+               display_path(course.options().course_file));
+  }
   fmt::print("Change it step by step, as {} tells, and after each step run:\n",
              manual_page("authoring.md"));
   fmt::print(

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "authoring/idle_answers.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/shell.hpp"
@@ -43,6 +44,7 @@ class LabVerifier {
       complain(fmt::format("there is no solutions/{}/{}.cu", lab_.folder, lab_.name));
     } else if (verify_right(lab_.files.solution)) {
       verify_skeleton();
+      verify_idle_answers();
       for (const std::filesystem::path& file : lab_.files.right_answers) verify_right(file);
       for (const std::filesystem::path& file : lab_.files.wrong_answers) verify_wrong(file);
     }
@@ -112,6 +114,18 @@ class LabVerifier {
     }
   }
 
+  void verify_idle_answers() {
+    for (const authoring::IdleAnswer& idle : authoring::idle_answers(lab_)) {
+      const grade::Result result =
+          grader_.grade(lab_, {idle.source, "idle.cu"}, {.threads = check_threads()});
+      if (result.score <= authoring::kMostForIdling * result.max_score) continue;
+      complain(fmt::format(
+          "an answer that only {} earns {} of {}, and may earn a tenth at most; check all that "
+          "the solution computes, and add cases with more work",
+          idle.does, report::format_score(result.score), report::format_score(result.max_score)));
+    }
+  }
+
   void verify_wrong(const std::filesystem::path& file) {
     const grade::Result result = grade_file(file, grade::Cases::kPublic);
     if (result.status != grade::Status::kFailed) {
@@ -141,12 +155,10 @@ class LabVerifier {
 
 int run_verify(const Arguments& arguments) {
   const course::Course course = open_course(arguments);
-  Arguments choice = arguments;
-  for (const std::string& lab : arguments.all("LAB")) choice.given["--labs"].push_back(lab);
   grade::Grader grader(compile_options(arguments));
   const std::function<gpu::Card*()> card = card_source(arguments);
   bool is_sound = true;
-  for (const course::Lab& lab : chosen_labs(course, choice)) {
+  for (const course::Lab& lab : chosen_labs(course, arguments)) {
     is_sound = LabVerifier(lab, grader, card, arguments.text("--course")).verify() && is_sound;
   }
   return is_sound ? kExitPassed : kExitFailed;

@@ -46,22 +46,21 @@ grade::Result without_verdict(const Task& task, const std::string& cause) {
   grade::Result result = grade::blank_result(*task.lab, grade::Status::kNotGraded);
   result.file = display_name(*task.lab);
   result.findings = {{.kind = Kind::kGraderFault, .message = cause}};
-  result.provenance = {.source_hash = sha256(*task.source),
-                       .lab_hash = task.lab->hash,
-                       .seed_hash = task.lab->seed_hash,
-                       .tools = {{"cdplab", std::string(version())}}};
+  result.provenance.source_hash = sha256(*task.source);
   return result;
 }
 
 // A release may revise the labs that come with it, so a lab's hash alone would ask too much.
 bool is_marked_as_wanted(const grade::Result& result, const course::Lab& lab) {
-  const grade::Result wanted = grade::blank_result(lab, grade::Status::kNotGraded);
-  const auto same_share = [](const auto& left, const auto& right) {
-    return left.name == right.name && std::abs(left.max_score - right.max_score) < 0.01;
-  };
+  std::map<std::string, double> shares;
+  for (const course::Weight& weight : lab.weights) shares[weight.criterion] = weight.share;
+  double total = 0;
+  for (const grade::CriterionResult& each : result.criteria) total += shares[each.name];
   return result.lab == lab.name && result.max_score == lab.points &&
          result.provenance.seed_hash == lab.seed_hash &&
-         std::ranges::equal(result.criteria, wanted.criteria, same_share);
+         std::ranges::all_of(result.criteria, [&](const grade::CriterionResult& each) {
+           return std::abs(each.max_score - lab.points * shares[each.name] / total) < 0.01;
+         });
 }
 
 class WorkerGrader {
@@ -81,26 +80,29 @@ class WorkerGrader {
         left.push_back(task);
       }
       graded_.results[task.key] = stored.value_or(without_verdict(
-          task, "no shard has graded this answer with this lab, seed and version of cdplab"));
+          task, "no shard has graded this answer with this lab, seed and build of cdplab"));
     }
     return left;
   }
 
-  // For shards that ran before an upgrade. They never fill a gap in this release's results, which
-  // would hide a failed shard and mark one class by two rules.
-  void reuse_other_release(const std::vector<Task>& tasks) {
-    if (found_any_) return;
+  // For shards that ran before an upgrade, or on a machine with a build of its own. Only the latter
+  // may fill a gap in this build's results: what an earlier build left would hide a failed shard,
+  // and mark one class by two rules.
+  void reuse_other_builds(const std::vector<Task>& tasks) {
+    if (tasks.empty()) return;
     std::multimap<std::string, const Task*> by_source;
     for (const Task& task : tasks) by_source.emplace(sha256(*task.source), &task);
     std::set<std::string> of_this_very_lab;
-    for (const auto& [key, result] : store_.of_other_releases()) {
-      if (result.status == grade::Status::kNotGraded) continue;
+    for (const auto& [key, result, is_imported] : store_.of_other_builds()) {
+      const bool is_peer = is_imported && result.provenance.tools.at("cdplab") == version();
+      if (result.status == grade::Status::kNotGraded || (found_any_ && !is_peer)) continue;
       const auto [first, last] = by_source.equal_range(result.provenance.source_hash);
       for (auto match = first; match != last; ++match) {
         const Task& task = *match->second;
         if (result.provenance.lab_hash == task.lab->hash) {
           of_this_very_lab.insert(task.key);
-        } else if (of_this_very_lab.contains(task.key) || !is_marked_as_wanted(result, *task.lab)) {
+        } else if (is_peer || of_this_very_lab.contains(task.key) ||
+                   !is_marked_as_wanted(result, *task.lab)) {
           continue;
         }
         graded_.earlier_keys[task.key] = key;
@@ -109,7 +111,7 @@ class WorkerGrader {
     for (const auto& [key, earlier_key] : graded_.earlier_keys) {
       graded_.results[key] = store_.load(earlier_key).value();
     }
-    graded_.reused = graded_.earlier_keys.size();
+    graded_.reused += graded_.earlier_keys.size();
   }
 
   void simulate(const std::vector<Task>& tasks) {
@@ -207,19 +209,19 @@ void forget_results(const Cohort& cohort, Store& store) {
 
 Graded grade_cohort(const Cohort& cohort, const Machinery& machinery, Store& store) {
   const std::vector<Task> tasks = tasks_of(cohort);
-  WorkerGrader session(machinery, store);
-  const std::vector<Task> left = session.reuse(tasks);
+  WorkerGrader grader(machinery, store);
+  const std::vector<Task> left = grader.reuse(tasks);
   if (machinery.jobs == 0) {
-    session.reuse_other_release(left);
-    return session.take();
+    grader.reuse_other_builds(left);
+    return grader.take();
   }
-  session.simulate(left);
+  grader.simulate(left);
   if (machinery.card) {
     // A card in exclusive mode takes one context only, so what is left gets a turn alone.
-    if (machinery.jobs > 1) session.confirm(tasks, std::min(machinery.jobs, kMostCardWorkers));
-    session.confirm(tasks, 1);
+    if (machinery.jobs > 1) grader.confirm(tasks, std::min(machinery.jobs, kMostCardWorkers));
+    grader.confirm(tasks, 1);
   }
-  return session.take();
+  return grader.take();
 }
 
 }  // namespace cdplab::cohort

@@ -15,7 +15,7 @@ namespace cdplab::cohort {
 
 struct Machinery {
   compile::Options compile;
-  /// With 0, only what is stored is used: by another release, if this one has stored nothing.
+  /// With 0, only what is stored is used: by another build, if this one has stored nothing.
   unsigned jobs = 1;
   /// Only called in a worker, where it opens the card once. It may give null. Empty for no GPU.
   std::function<gpu::Card*()> card;

@@ -58,18 +58,19 @@ class Review {
     }
   }
 
-  void add_other_releases(const Records& records) {
+  void add_other_builds(const Records& records) {
     std::set<std::string> releases;
     for (const Record& record : records) {
       for (const Standing& standing : record.standings) {
-        if (standing.result == nullptr) continue;
-        if (const auto release = other_release(*standing.result)) releases.insert(*release);
+        if (standing.result == nullptr || !is_of_other_build(*standing.result)) continue;
+        releases.insert(standing.result->provenance.tools.at("cdplab"));
       }
     }
     for (const std::string& release : releases) {
-      add("other-release", fmt::format("these marks are those of cdplab {}, with the labs as they "
-                                       "were then. Grade again to use this release",
-                                       release));
+      add("other-release",
+          fmt::format("some marks are those of another build of cdplab {}, with its "
+                      "own toolkit and labs. Grade again to use this one",
+                      release));
     }
   }
 
@@ -158,7 +159,7 @@ Table review_table(const Cohort& cohort, const Records& records,
                    const std::vector<lms::KeptCell>& kept) {
   Review review(cohort);
   review.add_class();
-  review.add_other_releases(records);
+  review.add_other_builds(records);
   for (const Record& record : records) review.add_student(record);
   for (const lms::KeptCell& cell : kept) {
     review.add("cell-kept",

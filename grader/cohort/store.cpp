@@ -5,8 +5,8 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
-#include "base/version.hpp"
 #include "cohort/out_folder.hpp"
+#include "compile/fingerprint.hpp"
 #include "lms/text.hpp"
 #include "report/json.hpp"
 
@@ -27,7 +27,7 @@ std::size_t completeness(const grade::Result& result) {
 }  // namespace
 
 std::string result_key(const course::Lab& lab, std::string_view source) {
-  return sha256_of_parts({std::string(version()), lab.name, lab.hash, std::string(source)});
+  return sha256_of_parts({compile::build_fingerprint(), lab.name, lab.hash, std::string(source)});
 }
 
 std::string encode_result(const grade::Result& result) {
@@ -43,10 +43,9 @@ std::optional<grade::Result> decode_result(std::string_view text) {
   }
 }
 
-std::optional<std::string> other_release(const grade::Result& result) {
-  const auto release = result.provenance.tools.find("cdplab");
-  if (release == result.provenance.tools.end() || release->second == version()) return {};
-  return release->second;
+bool is_of_other_build(const grade::Result& result) {
+  const auto build = result.provenance.tools.find("build");
+  return build == result.provenance.tools.end() || build->second != compile::build_fingerprint();
 }
 
 Store::Store(const fs::path& out, const std::string& part)
@@ -79,7 +78,7 @@ std::optional<grade::Result> Store::load(const std::string& key) {
   return best;
 }
 
-std::vector<std::pair<std::string, grade::Result>> Store::of_other_releases() const {
+std::vector<Store::Foreign> Store::of_other_builds() const {
   std::multimap<fs::file_time_type, fs::path> files;
   for (const auto& [key, folders] : found_) {
     for (const fs::path& folder : folders) {
@@ -87,10 +86,11 @@ std::vector<std::pair<std::string, grade::Result>> Store::of_other_releases() co
       files.emplace(last_write_time(file), file);
     }
   }
-  std::vector<std::pair<std::string, grade::Result>> results;
+  std::vector<Foreign> results;
   for (const auto& [time, file] : files) {
     std::optional<grade::Result> result = decode_result(read_file(file));
-    if (result && other_release(*result)) results.emplace_back(file.stem(), std::move(*result));
+    if (!result || !is_of_other_build(*result)) continue;
+    results.push_back({file.stem(), std::move(*result), !is_inside(file)});
   }
   return results;
 }
@@ -111,10 +111,13 @@ void Store::save(const std::string& key, const grade::Result& result, const std:
   folders.insert(folders.begin(), own_);
 }
 
+bool Store::is_inside(const fs::path& path) const {
+  return path.string().starts_with((state_.parent_path() / "").string());
+}
+
 void Store::forget(const std::string& key) {
-  const std::string inside = (state_.parent_path() / "").string();
   for (const fs::path& folder : found_[key]) {
-    if (folder.string().starts_with(inside)) fs::remove(folder / (key + ".json"));
+    if (is_inside(folder)) fs::remove(folder / (key + ".json"));
   }
   found_.erase(key);
 }

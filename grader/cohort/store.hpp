@@ -13,15 +13,14 @@
 
 namespace cdplab::cohort {
 
-/// Changes with the source, the lab, the seed, the weights and cdplab's version.
+/// Changes with the source, the lab, the seed, the weights, and the build of cdplab or its toolkit.
 [[nodiscard]] std::string result_key(const course::Lab& lab, std::string_view source);
 
 [[nodiscard]] std::string encode_result(const grade::Result& result);
 /// Nothing if the text is damaged.
 [[nodiscard]] std::optional<grade::Result> decode_result(std::string_view text);
 
-/// The version of cdplab that graded it, if that is not this one.
-[[nodiscard]] std::optional<std::string> other_release(const grade::Result& result);
+[[nodiscard]] bool is_of_other_build(const grade::Result& result);
 
 class Store {
  public:
@@ -34,8 +33,14 @@ class Store {
   /// The most complete of those found, then the newest. One from another folder is copied to this
   /// run's.
   [[nodiscard]] std::optional<grade::Result> load(const std::string& key);
-  /// What other releases of cdplab have saved, by key, the oldest first. It reads every result.
-  [[nodiscard]] std::vector<std::pair<std::string, grade::Result>> of_other_releases() const;
+  /// A result that another build of cdplab has saved.
+  struct Foreign {
+    std::string key;
+    grade::Result result;
+    bool is_imported = false;  ///< From a folder outside this run's.
+  };
+  /// The oldest first. It reads every result.
+  [[nodiscard]] std::vector<Foreign> of_other_builds() const;
   /// The feedback page that was saved with it; empty if there is none.
   [[nodiscard]] std::string page(const std::string& key) const;
 
@@ -44,6 +49,8 @@ class Store {
   void forget(const std::string& key);
 
  private:
+  [[nodiscard]] bool is_inside(const std::filesystem::path& path) const;
+
   std::filesystem::path state_;
   std::filesystem::path own_;
   std::map<std::string, std::vector<std::filesystem::path>> found_;  ///< Folders, the best first.

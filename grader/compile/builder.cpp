@@ -6,8 +6,8 @@
 
 #include "base/errors.hpp"
 #include "base/hash.hpp"
-#include "base/version.hpp"
 #include "compile/cache.hpp"
+#include "compile/fingerprint.hpp"
 #include "compile/limits.hpp"
 #include "compile/nvcc_fallback.hpp"
 #include "compile/text.hpp"
@@ -102,13 +102,9 @@ Build Builder::parse_or_refuse(const Build& build, ptx::Module& module) {
 }
 
 std::string Builder::cache_key(const Unit& unit) const {
-  // The program's own file stands for its prelude, flags and limits.
-  std::error_code ignored;
-  const auto built = fs::last_write_time("/proc/self/exe", ignored).time_since_epoch().count();
-  std::vector<std::string> parts = {
-      fmt::format("{} {} {} {}", built, fs::file_size("/proc/self/exe", ignored),
-                  int(options_.isolation), unit.optimized),
-      std::string(version()), toolkit_.fingerprint(), unit.text};
+  std::vector<std::string> parts = {build_fingerprint(),
+                                    fmt::format("{} {}", int(options_.isolation), unit.optimized),
+                                    unit.text};
   for (const Header& header : unit.headers) parts.insert(parts.end(), {header.name, header.text});
   return sha256_of_parts(parts);
 }

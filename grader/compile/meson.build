@@ -8,6 +8,7 @@ compile_dep = declare_dependency(
       'compiler.cpp',
       'contract.cpp',
       'diagnostics.cpp',
+      'fingerprint.cpp',
       'landlock.cpp',
       'lessons.cpp',
       'nvcc.cpp',

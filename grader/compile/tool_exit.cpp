@@ -76,6 +76,7 @@ std::optional<std::string> limit_reached(const Finished& run, const ProcessLimit
       died_of(run, SIGSEGV) || died_of(run, SIGABRT) || tools_say(run, {"Segmentation fault"});
   if (!lacked_memory && !crashed) return std::nullopt;
   require_granted(RLIMIT_AS, limits.memory_bytes, "-v");
+  require_granted(RLIMIT_DATA, limits.memory_bytes, "-d");
   return lacked_memory ? fmt::format("{} MiB of memory", limits.memory_bytes / kMebibyte)
                        : "what nvcc can take: it crashes";
 }

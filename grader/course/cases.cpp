@@ -70,13 +70,14 @@ void add_argument(const Settings& settings, const Parameter& parameter, const Va
     if (parameter.type.holds(number)) continue;
     refuse(fmt::format("{} does not fit `{} {}`", number, parameter.spelling, parameter.name));
   }
-  Bytes bytes = parameter.type.encode(values.numbers);
+  Bytes bytes = parameter.element.encode(values.numbers);
   if (parameter.is_array) {
     job.arguments.emplace_back(ArrayArgument{job.arrays.size()});
     job.arrays.push_back({.name = parameter.name,
-                          .element_bytes = parameter.type.bytes,
+                          .element_bytes = parameter.element.bytes,
                           .bytes = std::move(bytes),
-                          .initialized = values.initialized});
+                          .initialized = values.initialized,
+                          .members = parameter.element.members()});
     return;
   }
   if (values.numbers.size() != 1 || !values.initialized) {

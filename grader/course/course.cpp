@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "base/errors.hpp"
@@ -36,37 +35,6 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   std::vector<fs::path> entries(fs::directory_iterator(folder, absent), {});
   std::ranges::sort(entries);
   return entries;
-}
-
-LabName name_of_folder(const fs::path& path) {
-  const std::string folder = path.filename().string();
-  const std::size_t digits = folder.find_first_not_of("0123456789");
-  if (digits != 2 || folder[2] != '_' || !is_lab_name(folder.substr(3))) {
-    throw InputError(path.string() +
-                     ": a lab's folder is two digits, _ and a name in lower case: 13_prefix_sum");
-  }
-  return {folder.substr(3), folder, std::stoi(folder)};
-}
-
-std::vector<LabName> find_labs(const std::vector<fs::path>& layers) {
-  std::vector<LabName> names;
-  for (const fs::path& layer : layers) {
-    for (const fs::path& folder : entries_of(layer / "labs")) {
-      if (!is_regular_file(folder / "lab.toml")) continue;
-      const LabName found = name_of_folder(folder);
-      const auto same = std::ranges::find(names, found.name, &LabName::name);
-      if (same == names.end()) {
-        names.push_back(found);
-      } else if (same->folder != found.folder) {
-        throw InputError(
-            fmt::format("{} and {} have the same name; to override a lab, keep its "
-                        "number too",
-                        same->folder, found.folder));
-      }
-    }
-  }
-  std::ranges::sort(names, {}, &LabName::folder);
-  return names;
 }
 
 std::vector<fs::path> stored_answers(const std::vector<fs::path>& solutions, const char* verdict) {
@@ -132,18 +100,12 @@ void set_hashes(Lab& lab, const std::string& seed) {
 
 }  // namespace
 
-bool is_lab_name(std::string_view name) {
-  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_0123456789";
-  return !name.empty() && std::islower(static_cast<unsigned char>(name.front())) != 0 &&
-         name.find_first_not_of(kLetters) == std::string_view::npos;
-}
-
 Course::Course(CourseOptions options) : options_(std::move(options)) {
   if (!options_.private_folder.empty() && !is_directory(options_.private_folder)) {
     throw InputError(fmt::format("there is no course folder {}", options_.private_folder.string()));
   }
   const std::vector<fs::path> layers = layers_of(options_);
-  names_ = find_labs(layers);
+  names_ = find_labs(options_.root, options_.private_folder);
   if (names_.empty()) {
     throw InputError(
         fmt::format("there are no labs in {}; set CDPLAB_ROOT to the folder that "
@@ -156,7 +118,7 @@ Course::Course(CourseOptions options) : options_(std::move(options)) {
     settings_ = Settings::load(options_.course_file, kCourseFormat);
   }
   settings_.allow_only(
-      {"seed", "points", "weights", "labs", "zero_missing", "identities", "override"});
+      {"seed", "points", "weights", "labs", "track", "zero_missing", "identities", "override"});
   const Settings labs = settings_.table("labs");
   std::vector<std::string_view> known;
   for (const LabName& lab : names_) known.emplace_back(lab.name);
@@ -164,6 +126,7 @@ Course::Course(CourseOptions options) : options_(std::move(options)) {
   for (const std::string& lab : labs.keys()) {
     labs.table(lab).allow_only({"points", "weights", "column", "column_points"});
   }
+  if (options_.follows_tracks) names_ = arrange_in_tracks(names_, settings_);
 
   const bool is_number = settings_.form("seed") == Settings::Form::kNumber;
   seed_ = options_.seed.value_or(is_number ? std::to_string(settings_.integer("seed"))
@@ -174,17 +137,11 @@ const LabName& Course::find(std::string_view name) const {
   // A shell completes a lab to `labs/03_parent_child/`.
   while (name.ends_with('/')) name.remove_suffix(1);
   if (name.ends_with(".cu")) name.remove_suffix(3);
-  const std::string wanted = fs::path(name).filename().string();
-  std::vector<const LabName*> matches;
-  std::string listed;
-  for (const LabName& lab : names_) {
-    if (wanted == lab.name || wanted == lab.folder) return lab;
-    if (wanted == std::to_string(lab.number) || wanted == lab.folder.substr(0, 2)) {
-      matches.push_back(&lab);
-    }
-    listed += "\n  " + lab.folder;
-  }
+  const std::vector<const LabName*> matches =
+      labs_called(names_, fs::path(name).filename().string());
   if (matches.size() == 1) return *matches.front();
+  std::string listed;
+  for (const LabName& lab : names_) listed += "\n  " + lab.folder;
   throw InputError(fmt::format("there is {} lab '{}'. The labs are:{}",
                                matches.empty() ? "no" : "more than one", name, listed));
 }
@@ -196,6 +153,7 @@ Lab Course::load(std::string_view name) const {
   lab.skeleton = text_or_nothing(lab.files.skeleton);
   lab.solution = text_or_nothing(lab.files.solution);
   read_manifest(lab, seed_);
+  if (settings_.has("track")) lab.track = found.track;
   apply_marks(settings_, lab);
   apply_marks(settings_.table("labs").table(lab.name), lab);
   set_hashes(lab, seed_);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "course/catalog.hpp"
 #include "course/lab.hpp"
 #include "course/settings.hpp"
 
@@ -16,9 +17,6 @@ namespace cdplab::course {
 /// The folder that holds `labs/`: `CDPLAB_ROOT`, else the source tree or the installed copy.
 [[nodiscard]] std::filesystem::path default_root();
 
-/// Lower-case letters, digits and `_`, starting with a letter.
-[[nodiscard]] bool is_lab_name(std::string_view name);
-
 struct CourseOptions {
   std::filesystem::path root = default_root();
   /// Laid out like the root. Each of its files adds to the root's or takes its place.
@@ -26,15 +24,10 @@ struct CourseOptions {
   /// If empty, `course.toml` of the private folder, else of the root, else none.
   std::filesystem::path course_file;
   std::optional<std::string> seed;  ///< In place of the course file's.
+  bool follows_tracks = true;       ///< If not, it has the labs that no track lists too.
 };
 
-struct LabName {
-  std::string name;    ///< `parent_child`
-  std::string folder;  ///< `03_parent_child`
-  int number = 0;
-};
-
-/// Of the course file it applies `seed`, and `points` and `weights` at the top and in
+/// Of the course file it applies `seed`, `[[track]]`, and `points` and `weights` at the top and in
 /// `[labs.NAME]`.
 class Course {
  public:
@@ -42,7 +35,7 @@ class Course {
   /// @throws InputError if there are no labs, or the course file is wrong.
   explicit Course(CourseOptions options = {});
 
-  /// By number.
+  /// In the order of the course's tracks, or else by folder.
   [[nodiscard]] const std::vector<LabName>& names() const { return names_; }
 
   /// @param name `parent_child`, `03_parent_child` or `3`.

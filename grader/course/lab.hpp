@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "compile/compiler.hpp"
-#include "course/number_type.hpp"
+#include "course/element_type.hpp"
 #include "course/settings.hpp"
 #include "model/finding.hpp"
 #include "model/job.hpp"
@@ -26,7 +26,8 @@ inline constexpr const char* kSafetyCriterion = "safety";
 struct Parameter {
   std::string name;
   std::string spelling;  ///< Its C++ type: `const int*`.
-  NumberType type;       ///< Of the scalar, or of the array's elements.
+  ElementType element;   ///< Of the scalar, or of the array's elements.
+  NumberType type;       ///< Of the element's first field, which is all of a plain number.
   bool is_array = false;
   bool is_read_only = false;  ///< A pointer to const.
   std::size_t array = 0;      ///< If it is an array, its index in Job::arrays.
@@ -75,8 +76,9 @@ struct LabFiles {
 struct Lab {
   std::string name;    ///< `parent_child`
   std::string folder;  ///< `03_parent_child`
-  int number = 0;
+  int number = 0;      ///< 0 if its folder starts with a letter.
   std::string title;
+  std::string track;  ///< The heading that it is listed under; may be empty.
   LabFiles files;
   std::string skeleton;  ///< The text of LabFiles::skeleton.
   std::string solution;  ///< The text of LabFiles::solution.
@@ -97,6 +99,8 @@ struct Lab {
   std::string hash;           ///< Of all that decides a mark, the solution and weights included.
   std::string seed_hash;      ///< Tells one secret seed from another without giving it away.
 
+  /// `03` or `f1`
+  [[nodiscard]] std::string label() const { return folder.substr(0, 2); }
   /// @return Null if there is none.
   [[nodiscard]] const Parameter* parameter(std::string_view parameter_name) const;
   /// The parameter that points to Job::arrays[@p array].

@@ -34,9 +34,10 @@ Parameter read_parameter(const Settings& kernel, std::string declaration) {
   words.pop_back();
   std::string base;
   for (const std::string& word : words) base += (base.empty() ? "" : " ") + word;
-  const std::optional<NumberType> type = number_type_named(base);
+  const std::optional<ElementType> type = built_in_type_named(base);
   if (!type || !is_plain_name(parameter.name)) kernel.fail("parameters", cause);
-  parameter.type = *type;
+  parameter.element = *type;
+  parameter.type = type->fields.front().type;
   parameter.is_array = stars == 1;
   parameter.is_read_only = parameter.is_array && pointee.find("const") != std::string::npos;
   parameter.spelling = (parameter.is_read_only ? "const " : "") + base + std::string(stars, '*');
@@ -134,9 +135,10 @@ void apply_marks(const Settings& settings, Lab& lab) {
 
 void read_manifest(Lab& lab, const std::string& seed) {
   const Settings manifest = Settings::load(lab.files.manifest, kLabFormat);
-  manifest.allow_only({"title", "points", "weights", "errors", "kernel", "limits", "view", "check",
-                       "case", "hint"});
+  manifest.allow_only({"title", "track", "points", "weights", "errors", "kernel", "limits", "view",
+                       "check", "case", "hint"});
   lab.title = manifest.text("title");
+  lab.track = manifest.text("track", "");
   Job pattern;
   read_kernel(manifest, lab, pattern);
   apply_limits(manifest.table("limits"), pattern);

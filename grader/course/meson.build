@@ -1,6 +1,8 @@
 course_sources = files(
   'cases.cpp',
+  'catalog.cpp',
   'course.cpp',
+  'element_type.cpp',
   'generator.cpp',
   'generators/fill.cpp',
   'generators/graph.cpp',

@@ -22,13 +22,6 @@ std::uint64_t zero_extended(std::uint64_t bits, std::size_t bytes) {
   return bits << spare >> spare;
 }
 
-std::uint64_t bits_for(const NumberType& type, double value) {
-  if (type.family == Family::kSigned) return std::uint64_t(std::int64_t(value));
-  if (type.family == Family::kUnsigned) return std::uint64_t(value);
-  if (type.bytes == sizeof(float)) return std::bit_cast<std::uint32_t>(float(value));
-  return std::bit_cast<std::uint64_t>(value);
-}
-
 }  // namespace
 
 bool NumberType::holds(double value) const {
@@ -38,13 +31,11 @@ bool NumberType::holds(double value) const {
   return value == std::trunc(value) && value >= least && value < least + span;
 }
 
-Bytes NumberType::encode(std::span<const double> values) const {
-  Bytes encoded(values.size() * bytes);
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    const std::uint64_t bits = bits_for(*this, values[index]);
-    std::memcpy(&encoded[index * bytes], &bits, bytes);
-  }
-  return encoded;
+std::uint64_t NumberType::bits_for(double value) const {
+  if (family == Family::kSigned) return std::uint64_t(std::int64_t(value));
+  if (family == Family::kUnsigned) return std::uint64_t(value);
+  if (bytes == sizeof(float)) return std::bit_cast<std::uint32_t>(float(value));
+  return std::bit_cast<std::uint64_t>(value);
 }
 
 std::uint64_t NumberType::bits_at(const Bytes& array, std::size_t index) const {

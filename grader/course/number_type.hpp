@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,8 +18,8 @@ struct NumberType {
   std::size_t bytes = 4;
 
   [[nodiscard]] bool holds(double value) const;
-  /// @param values Each must be one that the type holds().
-  [[nodiscard]] Bytes encode(std::span<const double> values) const;
+  /// @param value One that the type holds().
+  [[nodiscard]] std::uint64_t bits_for(double value) const;
 
   /// An element's bytes, as in ArrayAccess::value.
   [[nodiscard]] std::uint64_t bits_at(const Bytes& array, std::size_t index) const;

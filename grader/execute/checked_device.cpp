@@ -63,6 +63,7 @@ Run CheckedDevice::finish() {
   run.work = machine.work;
   run.work.steps = machine.clock;
   run.work.heap_reads = parts_->recorder.heap_reads();
+  run.work.array_reads = parts_->recorder.array_reads();
   run.work.leaked_blocks =
       std::uint64_t(std::ranges::count_if(machine.memory.regions(), [](const sim::Region& region) {
         return region.kind == sim::RegionKind::kHeap && region.is_live;

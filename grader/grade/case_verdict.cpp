@@ -99,8 +99,9 @@ class CaseJudge {
 
 }  // namespace
 
-CaseResult judge_case(const course::Lab& lab, const std::vector<NamedCheck>& checks,
-                      const CaseTrials& tried, FindingList& findings) {
+CaseResult judge_case(const std::vector<CriterionResult>& criteria,
+                      const std::vector<NamedCheck>& checks, const CaseTrials& tried,
+                      FindingList& findings) {
   CaseResult result{.name = tried.of->name, .hidden = tried.of->hidden};
   if (!result.hidden) result.about = tried.of->about;
   if (tried.trials.empty()) return result;
@@ -113,9 +114,9 @@ CaseResult judge_case(const course::Lab& lab, const std::vector<NamedCheck>& che
   const auto endings = [&](Ending ending) {
     return std::ranges::count(tried.trials, ending, &Trial::ending);
   };
-  for (const course::Weight& weight : lab.weights) {
-    if (judge.has_failed(weight.criterion) || endings(Ending::kFinished) == 0) {
-      result.failed_criteria.push_back(weight.criterion);
+  for (const CriterionResult& criterion : criteria) {
+    if (judge.has_failed(criterion.name) || endings(Ending::kFinished) == 0) {
+      result.failed_criteria.push_back(criterion.name);
     }
   }
   result.status = result.failed_criteria.empty() ? Status::kPassed : Status::kFailed;

@@ -12,7 +12,8 @@ namespace cdplab::grade {
 /// One mistake should cost marks once. So a result that is right under some schedule earns its
 /// criterion, and its being wrong under another counts against safety. Beside an error that the
 /// simulator saw, such as a race, the other rules get the same benefit.
-[[nodiscard]] CaseResult judge_case(const course::Lab& lab, const std::vector<NamedCheck>& checks,
-                                    const CaseTrials& tried, FindingList& findings);
+[[nodiscard]] CaseResult judge_case(const std::vector<CriterionResult>& criteria,
+                                    const std::vector<NamedCheck>& checks, const CaseTrials& tried,
+                                    FindingList& findings);
 
 }  // namespace cdplab::grade

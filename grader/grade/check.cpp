@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "grade/work_done.hpp"
+
 namespace cdplab::grade {
 
 using course::Lab;
@@ -88,11 +90,16 @@ std::vector<NamedCheck> make_checks(const Lab& lab) {
   return checks;
 }
 
+std::optional<double> Check::work_done(const Evidence& evidence, bool is_right) const {
+  return judges_output() ? work_in_lines(evidence, is_right)
+                         : work_in_arrays(evidence, evidence.lab.parameters, is_right);
+}
+
 std::vector<double> Evidence::input(const course::Parameter& array) const {
   const Bytes& bytes = of.job.arrays[array.array].bytes;
-  std::vector<double> values(bytes.size() / array.type.bytes);
+  std::vector<double> values(array.element.numbers_in(bytes));
   for (std::size_t index = 0; index < values.size(); ++index) {
-    values[index] = array.type.value_of(array.type.bits_at(bytes, index));
+    values[index] = array.element.value_at(bytes, index);
   }
   return values;
 }

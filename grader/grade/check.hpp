@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,6 +53,12 @@ class Check {
 
   [[nodiscard]] virtual Findings judge(const Evidence& evidence) const = 0;
 
+  /// Of a check whose usual criterion is the result: how much of the case's work a run has done,
+  /// from 0 to 1. Nothing if the case has no work to do. See work_done.hpp for the usual measure.
+  /// @param is_right Whether judge() found no error.
+  [[nodiscard]] virtual std::optional<double> work_done(const Evidence& evidence,
+                                                        bool is_right) const;
+
   /// Asked of a run that judge() has failed: whether one grid does all the work that the lab is
   /// about sharing out. Then the criterion earns nothing, even in cases that cannot show this.
   [[nodiscard]] virtual bool is_evaded(const Evidence& /*evidence*/) const { return false; }
@@ -77,6 +84,11 @@ struct NamedCheck {
   std::string name;
   std::string criterion;
   std::unique_ptr<Check> check;
+
+  /// Whether it judges what was computed, and not how.
+  [[nodiscard]] bool judges_work() const {
+    return criterion == course::kResultCriterion || check->criterion() == course::kResultCriterion;
+  }
 };
 
 /// The lab's checks, then those that every lab has. The table of them is in check.cpp.

@@ -35,7 +35,7 @@ RecordJson record_case(const Expected& expected) {
   return {{"inputs", expected.inputs_hash}, {"arrays", arrays},
           {"lines", expected.lines},        {"grids", groups},
           {"launches", expected.launches},  {"instructions", expected.instructions},
-          {"refusals", expected.refusals}};
+          {"refusals", expected.refusals},  {"reads_arrays", expected.reads_arrays}};
 }
 
 Expected recorded_case(const RecordJson& json) {
@@ -45,6 +45,7 @@ Expected recorded_case(const RecordJson& json) {
   json.at("launches").get_to(expected.launches);
   json.at("refusals").get_to(expected.refusals);
   json.at("instructions").get_to(expected.instructions);
+  expected.reads_arrays = json.value("reads_arrays", true);
   for (const RecordJson& array : json.at("arrays")) {
     expected.arrays.push_back({array.at("bytes").get<Bytes>(),
                                array.at("uninitialized").get<std::vector<std::uint32_t>>()});
@@ -82,7 +83,8 @@ Expected summarize(const course::Case& of, const Run& reference) {
                     .arrays = reference.arrays,
                     .launches = reference.grids.size() - 1,
                     .refusals = reference.work.refused_launches,
-                    .instructions = reference.work.instructions};
+                    .instructions = reference.work.instructions,
+                    .reads_arrays = reference.work.array_reads > 0};
   for (const Line& line : lines_of(reference)) expected.lines.emplace_back(line.text);
   for (const Grid& grid : reference.grids) {
     const auto alike = std::ranges::find_if(expected.groups, [&](const LaunchGroup& group) {

@@ -32,6 +32,7 @@ struct Expected {
   std::uint64_t launches = 0;       ///< Grids launched from the device.
   std::uint64_t refusals = 0;       ///< Launches that the case makes fail on purpose.
   std::uint64_t instructions = 0;   ///< WorkCounts::instructions.
+  bool reads_arrays = true;
 };
 
 /// The content of `expected.json`, which stands in for a solution.

@@ -10,6 +10,7 @@
 #include "compile/toolkit.hpp"
 #include "grade/built_answer.hpp"
 #include "grade/finding_list.hpp"
+#include "grade/marks.hpp"
 #include "grade/parallel.hpp"
 #include "grade/verdict.hpp"
 #include "sim/schedule.hpp"
@@ -145,6 +146,7 @@ Result Grader::grade(const course::Lab& lab, const Answer& answer, const Options
 void Grader::judge(const course::Lab& lab, const Answer& answer, const Options& options,
                    Result& result) {
   const std::vector<NamedCheck> checks = make_checks(lab);
+  result.criteria = criteria_of(lab, checks);
   const std::vector<const course::Case*> chosen = chosen_cases(lab, options);
   std::ignore = chosen_schedules(options);  // Bad usage is told before any work is done.
 

@@ -30,6 +30,7 @@ grade_sources = files(
   'expected.cpp',
   'finding_list.cpp',
   'grader.cpp',
+  'marks.cpp',
   'parallel.cpp',
   'pixels.cpp',
   'printed_line.cpp',
@@ -37,6 +38,7 @@ grade_sources = files(
   'same_code.cpp',
   'trial.cpp',
   'verdict.cpp',
+  'work_done.cpp',
 )
 grade_needs = [execute_dep, compile_dep, gpu_dep, course_dep, json_dep]
 grade_dep = declare_dependency(

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/version.hpp"
+#include "compile/fingerprint.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -36,15 +37,10 @@ std::vector<std::string> failures_of(const Result& result) {
 
 Result blank_result(const course::Lab& lab, Status status) {
   Result result{.lab = lab.name, .title = lab.title, .status = status, .max_score = lab.points};
-  double total = 0;
-  for (const course::Weight& weight : lab.weights) total += weight.share;
-  for (const course::Weight& weight : lab.weights) {
-    result.criteria.push_back(
-        {.name = weight.criterion, .max_score = lab.points * weight.share / total});
-  }
   result.provenance.lab_hash = lab.hash;
   result.provenance.seed_hash = lab.seed_hash;
   result.provenance.tools["cdplab"] = version();
+  result.provenance.tools["build"] = compile::build_fingerprint();
   result.parameters = lab.parameters;
   result.view = lab.view;
   return result;

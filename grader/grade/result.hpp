@@ -73,7 +73,8 @@ struct Provenance {
   std::string source_hash;
   std::string lab_hash;
   std::string seed_hash;
-  std::map<std::string, std::string> tools;  ///< Versions by name: `cdplab`, `compiler`, `gpu`.
+  std::map<std::string, std::string>
+      tools;  ///< Versions by name: `cdplab`, `build`, `toolkit`, `gpu`.
 };
 
 struct Result {
@@ -83,7 +84,8 @@ struct Result {
   Status status = Status::kNotGraded;
   double score = 0;  ///< Means nothing unless the status is kPassed or kFailed.
   double max_score = 0;
-  bool partial = false;             ///< Only one case or schedule was run, so it is not a mark.
+  double work_done = 0;  ///< From 0 to 1: the mean over the cases of the share that each pays.
+  bool partial = false;  ///< Only one case or schedule was run, so it is not a mark.
   std::vector<std::string> ran_on;  ///< `simulator`, `gpu`.
   std::vector<CriterionResult> criteria;
   std::vector<Finding> findings;  ///< Errors first, with repeats merged.

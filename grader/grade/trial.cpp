@@ -18,6 +18,21 @@ bool changed_an_array(const Evidence& evidence) {
   });
 }
 
+std::optional<double> mean_work_done(const Evidence& evidence,
+                                     const std::vector<NamedCheck>& checks,
+                                     const std::vector<Findings>& by_check) {
+  if (evidence.run.ending != Ending::kFinished) return std::nullopt;
+  double sum = 0;
+  int counted = 0;
+  for (std::size_t index = 0; index < checks.size(); ++index) {
+    if (!checks[index].judges_work()) continue;
+    const auto share = checks[index].check->work_done(evidence, !has_error(by_check[index]));
+    sum += share.value_or(0);
+    counted += int(share.has_value());
+  }
+  return counted == 0 ? std::nullopt : std::optional(sum / counted);
+}
+
 DebugOutput debug_output_of(const Evidence& evidence, const std::vector<NamedCheck>& checks) {
   constexpr std::size_t kMostLines = 20;
   constexpr std::size_t kLongestLine = 200;
@@ -83,6 +98,7 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
       trial.evaded.push_back(trial.by_check.size() - 1);
     }
   }
+  trial.work_done = mean_work_done(evidence, checks, trial.by_check);
   if (keep_run) {
     auto wrong = all_wrong_elements(evidence, checks);
     for (const Findings& found : trial.by_check) {

@@ -17,6 +17,8 @@ struct Trial {
   Findings seen;                    ///< By the simulator.
   std::vector<Findings> by_check;   ///< As the lab's checks. All empty unless the run finished.
   std::vector<std::size_t> evaded;  ///< Indices of the checks for which Check::is_evaded holds.
+  /// The mean of Check::work_done. Nothing if the case has no work to do.
+  std::optional<double> work_done;
   bool launched = false;
   bool had_effect = false;  ///< It printed, or changed an array.
   DebugOutput debug_output;

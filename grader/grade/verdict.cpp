@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 #include <utility>
 
 #include "grade/case_verdict.hpp"
+#include "grade/marks.hpp"
 #include "grade/same_code.hpp"
 
 namespace cdplab::grade {
@@ -63,49 +62,6 @@ std::shared_ptr<const CaseDetail> take_detail(CaseTrials& tried) {
     detail->runs.push_back(std::move(*trial.kept));
   }
   return detail->runs.empty() ? nullptr : detail;
-}
-
-/// Most cases may be too small or too regular to show a shortcut, and would reward it. So one that
-/// any case shows costs its criterion in all of them.
-void withhold_evaded(const std::vector<NamedCheck>& checks, const std::vector<CaseTrials>& cases,
-                     Result& result) {
-  std::set<std::string> evaded;
-  for (const CaseTrials& tried : cases) {
-    for (const Trial& trial : tried.trials) {
-      for (const std::size_t check : trial.evaded) evaded.insert(checks[check].criterion);
-    }
-  }
-  for (CriterionResult& criterion : result.criteria) {
-    if (!evaded.contains(criterion.name) || criterion.score == 0) continue;
-    result.score = std::round((result.score - std::exchange(criterion.score, 0)) * 100) / 100;
-    criterion.cases_passed = 0;
-    const auto warnings =
-        std::ranges::find(result.findings, Severity::kWarning, &Finding::severity);
-    result.findings.insert(
-        warnings, {.kind = Kind::kLaunchRule,
-                   .message = fmt::format("an answer that leaves all the work to one grid earns "
-                                          "nothing for {}, in any case",
-                                          criterion.name)});
-  }
-}
-
-void award_marks(Result& result) {
-  double total = 0;
-  for (CriterionResult& criterion : result.criteria) {
-    criterion.cases_passed = int(std::ranges::count_if(result.cases, [&](const CaseResult& each) {
-      return each.status != Status::kSkipped &&
-             std::ranges::count(each.failed_criteria, criterion.name) == 0;
-    }));
-    const double earned =
-        criterion.max_score * criterion.cases_passed / double(result.cases.size());
-    // Down to hundredths, so that a near miss never shows as full marks.
-    criterion.score = criterion.cases_passed == std::ssize(result.cases)
-                          ? criterion.max_score
-                          : std::floor(earned * 100 + 1e-6) / 100;
-    total += criterion.score;
-  }
-  result.score =
-      result.status == Status::kPassed ? result.max_score : std::round(total * 100) / 100;
 }
 
 Finding not_started(const course::Lab& lab, const Options& options, const Result& result) {
@@ -166,7 +122,7 @@ void give_verdict(const course::Lab& lab, const std::vector<NamedCheck>& checks,
   result.debug_output = choose_debug_output(cases, options);
   FindingList list(lab, options);
   for (CaseTrials& tried : cases) {
-    result.cases.push_back(judge_case(lab, checks, tried, list));
+    result.cases.push_back(judge_case(result.criteria, checks, tried, list));
     result.cases.back().detail = take_detail(tried);
   }
   const Findings found = list.take();
@@ -175,8 +131,7 @@ void give_verdict(const course::Lab& lab, const std::vector<NamedCheck>& checks,
   result.status = overall_status(result.cases);
   if (result.status == Status::kNotGraded) return;
   if (refuse_marks(lab, activity_of(cases), options, result)) return;
-  award_marks(result);
-  withhold_evaded(checks, cases, result);
+  award_marks(checks, cases, result);
 }
 
 }  // namespace cdplab::grade

@@ -52,12 +52,22 @@ enum class Trace {
   kAll,
 };
 
+/// One number inside a struct or a vector type.
+struct Member {
+  std::string name;  ///< What follows the element and a dot: `x`, `control[1].y`.
+  std::size_t offset = 0;
+  std::size_t bytes = 4;
+};
+
 struct Array {
   std::string name;  ///< As messages call it: `data` in `data[3]`.
   std::size_t element_bytes = 4;
   Bytes bytes;
   bool initialized = true;  ///< If not, the bytes only give the size, as after `cudaMalloc`.
   Trace trace = Trace::kWrites;
+  std::vector<std::uint32_t> shape;  ///< Its extents, the slowest first. Empty for a plain row.
+  std::vector<Member> members;       ///< Of one element. Empty if that is a plain number.
+  bool is_constant = false;  ///< It is no argument, but the `__constant__` variable of this name.
 };
 
 /// A pointer to the start of one of Job::arrays.

@@ -74,7 +74,8 @@ struct ArrayAccess {
 
 struct ArrayResult {
   Bytes bytes;
-  std::vector<std::uint32_t> uninitialized;  ///< Elements that hold no set value, in order.
+  /// Numbers that hold no set value, in order. Each of Array::members counts as one.
+  std::vector<std::uint32_t> uninitialized;
 };
 
 /// The order that CUDA guarantees, whatever this one run happened to do.
@@ -90,7 +91,8 @@ struct WorkCounts {
   std::uint64_t refused_launches = 0;
   std::uint64_t heap_allocations = 0;
   std::uint64_t leaked_blocks = 0;
-  std::uint64_t heap_reads = 0;  ///< Loads, atomics and copies that read the device heap.
+  std::uint64_t heap_reads = 0;   ///< Loads, atomics and copies that read the device heap.
+  std::uint64_t array_reads = 0;  ///< Those that read memory which the host allocated.
 };
 
 enum class Ending {

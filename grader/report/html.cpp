@@ -126,6 +126,7 @@ void add_marks_data(Json& data, const grade::Result& result) {
   if (!judged || result.partial) return;
   data["score"] = format_score(result.score);
   data["maxScore"] = format_score(result.max_score);
+  data["workNote"] = work_note(result);
   data["criteria"] = Json::array();
   for (const grade::CriterionResult& criterion : result.criteria) {
     data["criteria"].push_back({{"name", criterion.name},

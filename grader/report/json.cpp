@@ -56,6 +56,7 @@ grade::Status status_in(const Json& json) {
 
 void read_parts(const Json& json, grade::Result& result) {
   for (const Json& each : json.at("findings")) result.findings.push_back(finding_from_json(each));
+  result.work_done = json.value("work_done", 1.0);
   for (const Json& each : json.at("criteria")) {
     result.criteria.push_back(
         {each.at("name"), each.at("score"), each.at("max_score"), each.at("cases_passed")});
@@ -104,6 +105,7 @@ Json result_to_json(const grade::Result& result) {
           {"status", status_name(result.status)},
           {"score", has_mark ? Json(result.score) : Json()},
           {"max_score", result.max_score},
+          {"work_done", result.work_done},
           {"partial", result.partial},
           {"ran_on", result.ran_on},
           {"criteria", json_list(result.criteria, criterion_json)},

@@ -97,8 +97,10 @@ std::string verdict_line(const Result& result, const Style& style) {
     return paint("NOT GRADED", Color::kYellow, style) +
            "  cdplab could not judge this answer. That is not a mark of 0.\n";
   }
-  std::string text = paint(result.status == Status::kPassed ? "PASSED" : "FAILED",
-                           status_color(result.status), style);
+  const std::string note = work_note(result);
+  std::string text = note.empty() ? "" : wrap("", note, style.width);
+  text += paint(result.status == Status::kPassed ? "PASSED" : "FAILED", status_color(result.status),
+                style);
   if (result.partial) return text + "  on the chosen case or schedule only\n";
   std::vector<std::string> parts;
   for (const grade::CriterionResult& each : result.criteria) {
@@ -114,6 +116,16 @@ std::string verdict_line(const Result& result, const Style& style) {
 }
 
 }  // namespace
+
+std::string work_note(const Result& result) {
+  const bool meets_any =
+      std::ranges::any_of(result.criteria, [](const auto& each) { return each.cases_passed > 0; });
+  if (result.status != Status::kFailed || result.partial || !meets_any || result.work_done == 1) {
+    return "";
+  }
+  return fmt::format("Each criterion pays only for the work that is done, which is {}% so far.",
+                     int(100 * result.work_done));
+}
 
 std::string format_result(const Result& result, const Style& style) {
   std::string text =

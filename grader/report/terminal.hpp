@@ -59,4 +59,7 @@ using SourceLookup = std::function<std::optional<std::string>(const std::string&
 /// `7.5`, `10`.
 [[nodiscard]] std::string format_score(double score);
 
+/// Why a criterion that holds has not earned all its marks. Empty if none is cut short.
+[[nodiscard]] std::string work_note(const grade::Result& result);
+
 }  // namespace cdplab::report

@@ -8,6 +8,7 @@
 
 #include "grade/check.hpp"
 #include "grade/pixels.hpp"
+#include "grade/work_done.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -46,6 +47,11 @@ class ArraysCheck : public Check {
       findings.front().notes.push_back(list_differences(evidence, array, wrong));
     }
     return findings;
+  }
+
+  [[nodiscard]] std::optional<double> work_done(const Evidence& evidence,
+                                                bool is_right) const override {
+    return work_in_arrays(evidence, arrays_, is_right);
   }
 
   [[nodiscard]] Findings judge_on_card(const Evidence& evidence) const override {

@@ -44,7 +44,8 @@ function verdict(lab) {
     el(
       "div.words",
       el("h1", `${lab.title || lab.name}: ${verdictWords(lab).toLowerCase()}`),
-      el("p.help", verdictFacts(lab))
+      el("p.help", verdictFacts(lab)),
+      lab.workNote && el("p.help", lab.workNote)
     ),
     el("div.criteria", criteria),
     lab.score && el("div.score", el("b", lab.score), ` / ${lab.maxScore}`)

@@ -185,7 +185,7 @@ TEST(NumberType, ReadsBackWhatItEncodes) {
        {std::tuple("short", -3.0, "-3"), std::tuple("unsigned char", 255.0, "255"),
         std::tuple("float", 0.1, "0.1"), std::tuple("long long", -5e15, "-5000000000000000")}) {
     const NumberType type = number_type_named(name).value();
-    EXPECT_EQ(type.text_of(type.bits_at(type.encode(std::vector{0.0, value}), 1)), text);
+    EXPECT_EQ(type.text_of(type.bits_for(value)), text);
   }
 }
 

@@ -52,7 +52,9 @@ struct MarkCase {
 const MarkCase kMarkCases[] = {
     {"Right", "+ 1", "- -1", Status::kPassed, 10, nullptr},
     {"WrongValue", "+ 1", "+ 2", Status::kFailed, 7.33, "wrong-result"},
-    {"ElementLeftUnset", "<<<1, n>>>", "<<<1, n - 1>>>", Status::kFailed, 7.33, "wrong-result"},
+    // It does 2 of 3 and 4 of 5, which is 73% of the work.
+    {"ElementLeftUnset", "<<<1, n>>>", "<<<1, n - 1>>>", Status::kFailed, 5.37, "wrong-result"},
+    {"ConstantEverywhere", "in[threadIdx.x] + 1", "12345", Status::kFailed, 0, "wrong-result"},
     {"SurplusLaunch", "(in, out);", "(in, out), child<<<1, 1>>>(in, out);", Status::kFailed, 8,
      "launch-count"},
     {"RaceCostsOnlySafety", "(in, out);", "(in, out), *out = 0;", Status::kFailed, 8,

@@ -24,7 +24,7 @@ const StoredCourse kStoredCourses[] = {
      "10_quicksort",
      "8f612888876daada108f2c5948a10974b5b6e03f8dce02e7beee59dd5c8f881d",
      10,
-     {{"quicksort.cu", 10}, {"wrong/element_left_out.cu", 8}, {"wrong/no_depth_limit.cu", 7.9}}},
+     {{"quicksort.cu", 10}, {"wrong/element_left_out.cu", 7.78}, {"wrong/no_depth_limit.cu", 7.9}}},
     {"autograder",
      "08_heap_search",
      "d114d18249536b39587f4c12533b76ad3eafd6a4d8db4839df47d5767b2cc8df",

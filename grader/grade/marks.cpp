@@ -1,0 +1,132 @@
+#include "grade/marks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/errors.hpp"
+
+namespace cdplab::grade {
+namespace {
+
+/// Under its best schedule. Nothing if the case finished and had no work to do.
+std::optional<double> work_in_case(const CaseTrials& tried) {
+  if (std::ranges::count(tried.trials, Ending::kFinished, &Trial::ending) == 0) return 0;
+  return std::ranges::max_element(tried.trials, {}, &Trial::work_done)->work_done;
+}
+
+/// Doing nothing is right in a case with no work, so it takes the mean of the other cases.
+std::vector<double> work_by_case(const std::vector<CaseTrials>& cases) {
+  double sum = 0;
+  int counted = 0;
+  for (const CaseTrials& tried : cases) {
+    sum += work_in_case(tried).value_or(0);
+    counted += int(work_in_case(tried).has_value());
+  }
+  std::vector<double> shares;
+  shares.reserve(cases.size());
+  for (const CaseTrials& tried : cases) {
+    shares.push_back(work_in_case(tried).value_or(counted == 0 ? 1 : sum / counted));
+  }
+  return shares;
+}
+
+bool has_met(const CaseResult& verdict, const CriterionResult& criterion) {
+  return verdict.status != Status::kSkipped &&
+         std::ranges::count(verdict.failed_criteria, criterion.name) == 0;
+}
+
+/// One race can break the result, safety and the rules at once, and is still one mistake. So a
+/// case with a race keeps some of its points.
+/// @return What that takes, as a share of the case's points for a criterion that it has failed.
+double paid_despite_race(const CriterionResult& criterion, const CaseTrials& tried,
+                         const CaseResult& verdict, const Result& result) {
+  constexpr double kKeptWithRace = 0.3;
+  const auto raced = [](const Trial& trial) {
+    return std::ranges::any_of(trial.seen, [](const Finding& finding) {
+      return finding.kind == Kind::kRace && finding.severity == Severity::kError;
+    });
+  };
+  if (criterion.name != course::kResultCriterion || criterion.max_score == 0 ||
+      std::ranges::none_of(tried.trials, raced)) {
+    return 0;
+  }
+  double lacking = kKeptWithRace * result.max_score;
+  for (const CriterionResult& each : result.criteria) {
+    if (has_met(verdict, each)) lacking -= each.max_score;
+  }
+  return std::clamp(lacking / criterion.max_score, 0.0, 1.0);
+}
+
+/// Most cases may be too small or too regular to show a shortcut, and would reward it. So one that
+/// any case shows costs its criterion in all of them.
+bool is_evaded(const std::string& criterion, const std::vector<NamedCheck>& checks,
+               const std::vector<CaseTrials>& cases) {
+  return std::ranges::any_of(cases, [&](const CaseTrials& tried) {
+    return std::ranges::any_of(tried.trials, [&](const Trial& trial) {
+      return std::ranges::any_of(
+          trial.evaded, [&](std::size_t check) { return checks[check].criterion == criterion; });
+    });
+  });
+}
+
+void withhold(CriterionResult& criterion, Findings& findings) {
+  criterion.score = 0;
+  criterion.cases_passed = 0;
+  findings.insert(std::ranges::find(findings, Severity::kWarning, &Finding::severity),
+                  {.kind = Kind::kLaunchRule,
+                   .message = fmt::format("an answer that leaves all the work to one grid earns "
+                                          "nothing for {}, in any case",
+                                          criterion.name)});
+}
+
+}  // namespace
+
+std::vector<CriterionResult> criteria_of(const course::Lab& lab,
+                                         const std::vector<NamedCheck>& checks) {
+  std::vector<CriterionResult> criteria;
+  double total = 0;
+  for (const course::Weight& weight : lab.weights) {
+    if (std::ranges::count(checks, weight.criterion, &NamedCheck::criterion) == 0) continue;
+    criteria.push_back({.name = weight.criterion, .max_score = weight.share});
+    total += weight.share;
+  }
+  if (total == 0) {
+    throw InputError(
+        fmt::format("{}: no criterion that a check feeds has a weight above 0", lab.name));
+  }
+  for (CriterionResult& each : criteria) each.max_score = lab.points * each.max_score / total;
+  return criteria;
+}
+
+void award_marks(const std::vector<NamedCheck>& checks, const std::vector<CaseTrials>& cases,
+                 Result& result) {
+  const std::vector<double> work = work_by_case(cases);
+  const auto case_count = double(cases.size());
+  result.work_done = std::accumulate(work.begin(), work.end(), 0.0) / case_count;
+  double total = 0;
+  for (CriterionResult& criterion : result.criteria) {
+    double paid = 0;
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      const CaseResult& verdict = result.cases[index];
+      const bool is_met = has_met(verdict, criterion);
+      criterion.cases_passed += int(is_met);
+      paid +=
+          work[index] * (is_met ? 1 : paid_despite_race(criterion, cases[index], verdict, result));
+    }
+    // Down to hundredths, so that a near miss never shows as full marks.
+    criterion.score = paid == case_count
+                          ? criterion.max_score
+                          : std::floor(criterion.max_score * paid / case_count * 100 + 1e-6) / 100;
+    if (criterion.score > 0 && is_evaded(criterion.name, checks, cases)) {
+      withhold(criterion, result.findings);
+    }
+    total += criterion.score;
+  }
+  result.score =
+      result.status == Status::kPassed ? result.max_score : std::round(total * 100) / 100;
+}
+
+}  // namespace cdplab::grade
