@@ -11,6 +11,7 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
+  - elfutils
   - fmt>=9,<11  # Later ones split their headers differently.
   - icu
   - libarchive

@@ -24,6 +24,7 @@ build libcli11-dev pkg-config CLI11
 build libfmt-dev pkg-config fmt
 build libicu-dev pkg-config icu-uc
 build libarchive-dev pkg-config libarchive
+build libdw-dev pkg-config libdw
 build liblua5.4-dev has_lua
 build nlohmann-json3-dev pkg-config nlohmann_json
 build libssl-dev pkg-config libcrypto

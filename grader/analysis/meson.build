@@ -3,8 +3,10 @@ analysis_dep = declare_dependency(
   link_with: static_library(
     'analysis',
     files(
+      'argument_store.cpp',
       'happens_before.cpp',
       'order_tracker.cpp',
+      'pointee.cpp',
       'race_detector.cpp',
       'recorder.cpp',
       'shadow.cpp',

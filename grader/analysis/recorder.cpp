@@ -40,7 +40,8 @@ void Recorder::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
                         .stream_kind = task.stream_kind,
                         .stream = task.stream,
                         .launch_site = task.site,
-                        .launched_at = machine_->clock});
+                        .launched_at = machine_->clock,
+                        .arguments = arguments_->add(task, *machine_)});
 }
 
 void Recorder::on_start(const sim::Task& task) {

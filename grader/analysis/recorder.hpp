@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <unordered_set>
 #include <vector>
 
+#include "analysis/argument_store.hpp"
 #include "analysis/order_tracker.hpp"
 #include "model/run.hpp"
 
@@ -65,6 +67,7 @@ class Recorder : public sim::Observer {
   const OrderTracker& tracker_;
   Run& run_;
   const sim::Machine* machine_ = nullptr;
+  std::shared_ptr<ArgumentStore> arguments_ = std::make_shared<ArgumentStore>();
   std::vector<TaskEntry> tasks_{1};
   std::vector<Traced> traced_;                                  ///< By region.
   std::vector<std::unordered_set<std::uint64_t>> first_reads_;  ///< By array: grid and element.

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
+#include "execute/witness.hpp"
 #include "explain/finding_log.hpp"
 #include "sim/machine.hpp"
 
@@ -12,17 +14,23 @@ namespace cdplab::execute {
 
 struct CheckedDevice::Parts {
   Parts(const sim::Program& program, const sim::Schedule& schedule, const WorkLimits& work_limits,
-        Standard standard, sim::Observer* own_check)
-      : tracker(standard == Standard::kLab ? analysis::Turns::kTrusted : analysis::Turns::kDoubted),
+        Standard standard, sim::Observer* own_check, Witness* follower)
+      : witness(follower),
+        tracker(standard == Standard::kLab ? analysis::Turns::kTrusted : analysis::Turns::kDoubted),
         log(recorder, standard),
-        device(program, schedule, work_limits, observers_with(own_check)) {}
+        device(program, schedule, work_limits, observers_with(own_check)) {
+    if (witness == nullptr) return;
+    witness->on_recorder(recorder);
+    log.listener = std::bind_front(&Witness::on_finding, witness);
+  }
 
   std::vector<sim::Observer*> observers_with(sim::Observer* own_check) {
-    std::vector<sim::Observer*> observers = {&tracker, &recorder, &races, &log, own_check};
+    std::vector<sim::Observer*> observers = {&tracker, &recorder, &races, &log, own_check, witness};
     std::erase(observers, nullptr);
     return observers;
   }
 
+  Witness* witness;
   Run run;
   analysis::OrderTracker tracker;
   analysis::Recorder recorder{tracker, run};
@@ -33,8 +41,9 @@ struct CheckedDevice::Parts {
 
 CheckedDevice::CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
                              const WorkLimits& work_limits, Standard standard,
-                             sim::Observer* own_check)
-    : parts_(std::make_unique<Parts>(program, schedule, work_limits, standard, own_check)) {}
+                             sim::Observer* own_check, Witness* witness)
+    : parts_(
+          std::make_unique<Parts>(program, schedule, work_limits, standard, own_check, witness)) {}
 
 CheckedDevice::~CheckedDevice() = default;
 
@@ -71,6 +80,7 @@ Run CheckedDevice::finish() {
   run.sites = machine.sites;
   run.junk_shuffle = machine.junk_shuffle;
   run.order = parts_->tracker.order();
+  if (parts_->witness != nullptr) parts_->witness->on_end(run);
   return std::move(run);
 }
 

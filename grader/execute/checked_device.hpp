@@ -10,13 +10,15 @@
 
 namespace cdplab::execute {
 
+class Witness;
+
 class CheckedDevice {
  public:
   /// @param program Must outlive the device.
   /// @param own_check One more observer, or null. It too must outlive the device.
   CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
                 const WorkLimits& work_limits, Standard standard,
-                sim::Observer* own_check = nullptr);
+                sim::Observer* own_check = nullptr, Witness* witness = nullptr);
   ~CheckedDevice();
   CheckedDevice(const CheckedDevice&) = delete;
   CheckedDevice& operator=(const CheckedDevice&) = delete;

@@ -90,11 +90,12 @@ std::optional<Finding> refusal(const Job& job, const sim::KernelLaunch& launch,
 
 }  // namespace
 
-Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& schedule) {
+Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& schedule,
+             Witness* witness) {
   const sim::KernelInfo* kernel = program.kernel(job.kernel);
   if (kernel == nullptr)
     throw CannotJudge(fmt::format("the program has no kernel `{}`", job.kernel));
-  CheckedDevice checked(program, schedule, job.work_limits, Standard::kLab);
+  CheckedDevice checked(program, schedule, job.work_limits, Standard::kLab, nullptr, witness);
   sim::Device& device = checked.device();
   device.limits() = job.limits;
   const sim::StreamId stream = device.create_stream();

@@ -9,10 +9,12 @@
 
 namespace cdplab::execute {
 
+class Witness;
+
 /// Device variables start afresh. Whatever the program does ends in a Run, whose findings lack
 /// only their `replay`. Threads may call this at the same time.
 /// @throws CannotJudge if the job does not fit the program: no such kernel, or other arguments.
 [[nodiscard]] Run simulate(const sim::Program& program, const Job& job,
-                           const sim::Schedule& schedule);
+                           const sim::Schedule& schedule, Witness* witness = nullptr);
 
 }  // namespace cdplab::execute

@@ -20,6 +20,9 @@ int rank(const Finding& finding) {
 /// The topics of faults are their problems, from 0 up.
 int topic_of(analysis::Race::Nature nature) { return -1 - int(nature); }
 
+const analysis::Race* race_in(const analysis::Race& race) { return &race; }
+const analysis::Race* race_in(const sim::Fault& /*fault*/) { return nullptr; }
+
 }  // namespace
 
 Site FindingLog::first_site_on_line(Site site) {
@@ -46,6 +49,7 @@ std::size_t FindingLog::count_or_explain(int topic, Site site, Site other, const
   if (alike.size() == kMostAlike) return count_repeat(alike.back());
   alike.push_back(known_[key] = findings_.size());
   findings_.push_back(explain(subject, Narrator(recorder_, machine_->sites)));
+  if (listener) listener(findings_.back(), race_in(subject));
   return alike.back();
 }
 

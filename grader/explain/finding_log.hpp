@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -22,6 +23,9 @@ class FindingLog : public sim::Observer {
 
   /// Further ones of one sort count as repeats of the last.
   static constexpr std::size_t kMostAlike = 200;
+
+  /// Told of each finding but its repeats, as it happens. The race is null unless it is one.
+  std::function<void(const Finding&, const analysis::Race*)> listener;
 
   void add(const analysis::Race& race);
 

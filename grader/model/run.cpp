@@ -21,13 +21,16 @@ std::string describe_thread(const std::vector<Grid>& grids, const ThreadRef& thr
 std::string describe_launch_path(const std::vector<Grid>& grids, GridIndex grid) {
   constexpr std::uint32_t kNearestShown = 2;
   if (grid == kHost) return "host";
-  std::string path = grids[grid].kernel;
+  const auto call = [](const Grid& of) {
+    return of.kernel + describe_arguments(of.arguments.values());
+  };
+  std::string path = call(grids[grid]);
   const std::uint32_t depth = grids[grid].depth;
   for (ThreadRef by = grids[grid].launcher; by.grid != kHost; by = grids[by.grid].launcher) {
     const Grid& parent = grids[by.grid];
     const std::uint32_t distance = depth - parent.depth;
     if (distance <= kNearestShown || parent.depth == 0 || depth == kNearestShown + 2) {
-      path = fmt::format("{} (block {}, thread {}) > {}", parent.kernel,
+      path = fmt::format("{} (block {}, thread {}) > {}", call(parent),
                          describe_index(by.block, parent.grid),
                          describe_index(by.thread, parent.block), path);
     } else if (parent.depth == 1) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/arguments.hpp"
 #include "model/finding.hpp"
 #include "model/job.hpp"
 
@@ -52,6 +53,7 @@ struct Grid {
   std::uint64_t exited_at = 0;
   std::uint64_t completed_at = 0;
   std::uint64_t instructions = 0;  ///< Summed over its own threads.
+  Arguments arguments;
 };
 
 /// What one `printf` call wrote. That may be part of a line, or several.
@@ -122,7 +124,8 @@ struct Run {
 /// `thread 3 of block 0 of add_one`, or `the host`.
 [[nodiscard]] std::string describe_thread(const std::vector<Grid>& grids, const ThreadRef& thread);
 
-/// How a grid came to run: `host > parent (block 0, thread 3) > add_one`. Long ones are shortened.
+/// How a grid came to run: `host > parent(data) (block 0, thread 3) > add_one(element=&data[3])`.
+/// Long ones are shortened.
 [[nodiscard]] std::string describe_launch_path(const std::vector<Grid>& grids, GridIndex grid);
 
 }  // namespace cdplab

@@ -13,7 +13,8 @@ namespace {
 
 class BodyParser {
  public:
-  BodyParser(Lexer& lexer, Function& function) : lexer_(lexer), function_(function) {}
+  BodyParser(Lexer& lexer, Function& function, Names names)
+      : lexer_(lexer), function_(function), names_(names) {}
 
   void parse() {
     lexer_.expect("{");
@@ -210,11 +211,17 @@ class BodyParser {
         for (Operand& part : operand.parts) resolve_label(part);
       }
     }
+    if (names_ == Names::kKept) {
+      function_.names.insert(scope.names.begin(), scope.names.end());
+      for (const auto& [name, index] : scope.labels)
+        function_.names.emplace(name, Operand{.form = Form::kLabel, .index = index});
+    }
     scopes_.pop_back();
   }
 
   Lexer& lexer_;
   Function& function_;
+  Names names_;
   std::vector<Scope> scopes_;
   std::vector<Location> locations_;
   std::size_t start_ = lexer_.position();
@@ -223,6 +230,8 @@ class BodyParser {
 
 }  // namespace
 
-void parse_body(Lexer& lexer, Function& function) { BodyParser(lexer, function).parse(); }
+void parse_body(Lexer& lexer, Function& function, Names names) {
+  BodyParser(lexer, function, names).parse();
+}
 
 }  // namespace cdplab::ptx

@@ -4,12 +4,15 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace cdplab::ptx {
+
+class DebugSource;
 
 enum class Space { kGeneric, kGlobal, kShared, kLocal, kConst, kParam };
 
@@ -100,12 +103,15 @@ struct Function {
   std::vector<Type> registers;            ///< Those in use, by Operand::index.
   std::vector<Instruction> instructions;
   std::uint64_t max_threads = 0;  ///< From `__launch_bounds__`; 0 if there are none.
+  /// With Names::kKept, the indices of its registers and the instructions that its labels mark.
+  std::multimap<std::string, Operand> names;
 };
 
 struct Module {
   std::map<std::uint32_t, std::string> files;
   std::vector<Variable> variables;
-  std::vector<Function> functions;  ///< One for each name, defined here or only declared.
+  std::vector<Function> functions;            ///< One for each name, defined here or only declared.
+  std::shared_ptr<const DebugSource> source;  ///< Null unless it has DWARF.
 };
 
 }  // namespace cdplab::ptx

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ptx/body.hpp"
+#include "ptx/debug_info.hpp"
 #include "ptx/declaration.hpp"
 #include "ptx/lexer.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 class ModuleParser {
  public:
-  explicit ModuleParser(std::string_view text) : lexer_(text) {}
+  ModuleParser(std::string_view text, Names names) : text_(text), names_(names), lexer_(text) {}
 
   Module parse() && {
     while (!lexer_.at(Token::Sort::kEnd)) parse_item();
@@ -29,6 +30,8 @@ class ModuleParser {
     } else if (lexer_.accept(".file")) {
       parse_file();
     } else if (lexer_.accept(".section")) {
+      if (lexer_.at(".debug_info") && !module_.source)
+        module_.source = std::make_shared<DebugSource>(text_);
       lexer_.skip_past('}');
     } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
       lexer_.skip_past(';');
@@ -83,7 +86,7 @@ class ModuleParser {
     function.parameters = parse_parameters(function);
     parse_tuning(function);
     function.is_defined = !lexer_.accept(";");
-    if (function.is_defined) parse_body(lexer_, function);
+    if (function.is_defined) parse_body(lexer_, function, names_);
     lexer_.set_source_line(0);
     add(std::move(function));
   }
@@ -121,6 +124,8 @@ class ModuleParser {
     }
   }
 
+  std::string_view text_;
+  Names names_;
   Lexer lexer_;
   Module module_;
   std::unordered_map<std::string, std::size_t> function_indices_;
@@ -128,6 +133,6 @@ class ModuleParser {
 
 }  // namespace
 
-Module parse(std::string_view text) { return ModuleParser(text).parse(); }
+Module parse(std::string_view text, Names names) { return ModuleParser(text, names).parse(); }
 
 }  // namespace cdplab::ptx

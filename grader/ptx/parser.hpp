@@ -8,8 +8,11 @@
 
 namespace cdplab::ptx {
 
-/// Checks the syntax only: any opcode is accepted. Debug sections are skipped.
+/// Only a debugger needs Function::names.
+enum class Names { kDropped, kKept };
+
+/// Checks the syntax only: any opcode is accepted. Debug sections wait in Module::source.
 /// @throws SyntaxError, which names the line of the user's source if it is known.
-[[nodiscard]] Module parse(std::string_view text);
+[[nodiscard]] Module parse(std::string_view text, Names names = Names::kDropped);
 
 }  // namespace cdplab::ptx

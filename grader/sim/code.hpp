@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -86,6 +88,7 @@ struct Op {
   ptx::Space space = ptx::Space::kGeneric;
   std::int64_t offset = 0;
   alu::AtomicUpdate update = nullptr;
+  std::uint32_t instruction = 0;  ///< The one in the PTX that it came from, from 1; 0 if none.
 };
 
 /// Bytes in a thread's part of a frame.
@@ -135,6 +138,11 @@ struct Function {
   std::vector<std::uint32_t> shared_slots;  ///< The shared variables that it names.
   KernelInfo kernel;
   LocalWindows windows;
+  std::string symbol;      ///< Its name in the PTX.
+  std::size_t module = 0;  ///< Where it is defined.
+  /// For each of ptx::Function::variables: its offset in the frame or arguments, or its shared
+  /// slot.
+  std::vector<std::uint32_t> variable_offsets;
 };
 
 /// A `__device__`, `__constant__` or `__managed__` variable, or a string literal.
@@ -176,6 +184,9 @@ struct Code {
   std::vector<SymbolTable> symbols;     ///< What each module sees.
   std::vector<std::uint64_t> literals;  ///< Each repeated for a whole warp.
   std::vector<SourceLocation> sites;
+  std::vector<std::shared_ptr<const ptx::DebugSource>> sources;  ///< As ptx::Module::source.
+  /// By module and the PTX's number: what messages call each of the user's files.
+  std::vector<std::map<std::uint32_t, std::string>> user_files;
   bool asks_active_mask = false;  ///< It can tell when lanes are kept apart, so they are not.
 
   /// Looks in @p module first, then in the others. Null if there is none.

@@ -10,6 +10,7 @@
 #include "sim/exec/interpreter.hpp"
 #include "sim/hangs.hpp"
 #include "sim/runtime/graphs.hpp"
+#include "sim/tracer.hpp"
 #include "sim/transfers.hpp"
 
 namespace cdplab::sim {
@@ -30,6 +31,9 @@ Machine::Machine(const Code& program, Schedule order, const WorkLimits& budget,
       work_limits(budget),
       sites(program.sites),
       observers_(std::move(observers)) {
+  for (Observer* observer : observers_) {
+    if (auto* found = dynamic_cast<Tracer*>(observer)) tracer = found;
+  }
   notify(&Observer::on_attach, *this);
   load_variables();
 }

@@ -18,6 +18,8 @@
 
 namespace cdplab::sim {
 
+class Tracer;
+
 /// Its parts are open to the instructions and the device runtime, which are its inside.
 class Machine {
  public:
@@ -76,6 +78,7 @@ class Machine {
   Site junk_shuffle = 0;  ///< As Run::junk_shuffle.
   Ending ending = Ending::kFinished;
   CudaError error = kSuccess;
+  Tracer* tracer = nullptr;  ///< One of the observers.
 
  private:
   struct Stopped {};

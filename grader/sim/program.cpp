@@ -23,6 +23,7 @@ class Linker {
     code_.sites.emplace_back();
     code_.shared.push_back({"dynamic shared memory"});
     code_.symbols.resize(modules.size());
+    for (const ptx::Module& module : modules) code_.sources.push_back(module.source);
   }
 
   void link(const UserFiles& user_files) {
@@ -85,6 +86,8 @@ class Linker {
     Function& function = code_.functions.emplace_back();
     function.id = FunctionId(code_.functions.size() - 1);
     function.name = function_name(source.name);
+    function.symbol = source.name;
+    function.module = module;
     function.is_kernel = source.is_kernel;
     if (source.is_kernel) {
       function.kernel = {.id = function.id,

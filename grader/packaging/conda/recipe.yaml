@@ -31,6 +31,7 @@ requirements:
     - cuda-version ${{ cuda_version }}.*
     - cuda-cudart-dev
     - cuda-crt-dev_${{ target_platform }}
+    - elfutils
     - fmt >=9,<11
     - icu
     - libarchive

@@ -22,7 +22,9 @@ std::vector<GridIndex> lineage_of(const Run& run, GridIndex grid) {
 
 Json link_data(const Run& run, GridIndex index) {
   const Grid& grid = run.grids[index];
-  Json link = {{"grid", index}, {"text", launch_text(grid)}, {"by", "the host"}};
+  Json link = {{"grid", index},
+               {"text", launch_text(grid) + describe_arguments(grid.arguments.values())},
+               {"by", "the host"}};
   if (grid.launcher.grid != kHost) {
     const Grid& parent = run.grids[grid.launcher.grid];
     link["by"] =

@@ -16,10 +16,11 @@ function unpack(packed) {
 
 function unpackGrids(data) {
   const grids = [];
-  for (const [launch, parent, block, thread, site, streamKind, stream, ...times] of data.grids) {
-    const [launched, started, exited, completed] = times;
+  for (const [launch, parent, block, thread, site, streamKind, stream, ...rest] of data.grids) {
+    const [launched, started, exited, completed, passed] = rest;
     const grid = {
       ...data.launches[launch],
+      text: data.launches[launch].text + passed,
       index: grids.length,
       parent: grids[parent],
       by: { block, thread },

@@ -26,10 +26,11 @@ void add_grid_rows(Json& data, std::span<const Grid> grids) {
                           {"grid", extent_data(grid.grid)},
                           {"block", extent_data(grid.block)}});
     }
-    rows.push_back(Json::array({launch->second, grid_number(grid.launcher.grid),
-                                grid.launcher.block, grid.launcher.thread, grid.launch_site,
-                                stream_text(grid.stream_kind), grid.stream, grid.launched_at,
-                                grid.started_at, grid.exited_at, grid.completed_at}));
+    rows.push_back(
+        Json::array({launch->second, grid_number(grid.launcher.grid), grid.launcher.block,
+                     grid.launcher.thread, grid.launch_site, stream_text(grid.stream_kind),
+                     grid.stream, grid.launched_at, grid.started_at, grid.exited_at,
+                     grid.completed_at, describe_arguments(grid.arguments.values())}));
   }
   data["launches"] = std::move(launches);
   data["grids"] = std::move(rows);

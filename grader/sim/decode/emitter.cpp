@@ -89,6 +89,7 @@ void Emitter::lay_out_frame() {
   for (const std::uint32_t index : source_.parameters)
     function.parameters.push_back(homes_[index].span);
   if (!source_.results.empty()) function.result = homes_[source_.results.front()].span;
+  for (const Home& home : homes_) function.variable_offsets.push_back(home.span.offset);
 }
 
 std::optional<std::uint64_t> Emitter::window_taken_by(const ptx::Instruction& instruction) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "sim/decode/instructions.hpp"
@@ -61,9 +62,11 @@ void decode_guarded(Emitter& out, const ptx::Instruction& instruction, std::uint
 FunctionDecoder::FunctionDecoder(Code& code, LiteralPool& literals, const SymbolTable& symbols,
                                  const ptx::Module& module, const UserFiles& user_files)
     : code_(code), literals_(literals), symbols_(symbols) {
+  auto& names = code.user_files.emplace_back();
   for (const auto& [number, path] : module.files) {
     File& file = files_[number];
     file.user_name = user_files(path);
+    if (file.user_name) names[number] = *file.user_name;
     file.computes_on_padding = !file.user_name && is_collective_library(path);
   }
 }
@@ -89,6 +92,8 @@ void FunctionDecoder::decode_body(const ptx::Function& source, Function& functio
     first_ops.push_back(std::uint32_t(function.ops.size()));
     follow_location(instruction, out);
     decode_guarded(out, instruction, std::uint32_t(first_ops.size()));
+    for (Op& op : std::span(function.ops).subspan(first_ops.back()))
+      op.instruction = std::uint32_t(first_ops.size());
   }
   first_ops.push_back(std::uint32_t(function.ops.size()));
   decode_instruction(out, {.opcode = "ret"});

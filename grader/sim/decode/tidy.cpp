@@ -59,7 +59,7 @@ void exit_early(Function& function) {
   for (std::size_t i = function.ops.size(); i-- > 0;) {
     Op& op = function.ops[i];
     if (op.run == exec::jump && function.ops[op.detail].run == exec::exit_thread) {
-      op = {.run = exec::exit_thread, .site = op.site};
+      op = {.run = exec::exit_thread, .site = op.site, .instruction = op.instruction};
     }
   }
 }
@@ -74,7 +74,8 @@ bool fold_into(Op& before, const Op& op, const Counts& reads) {
               .sources = before.sources,
               .detail = op.detail,
               .site = op.site,
-              .negated = !op.negated};
+              .negated = !op.negated,
+              .instruction = before.instruction};
     return true;
   }
   const bool writes_last = before.run == exec::compute || before.run == exec::move ||

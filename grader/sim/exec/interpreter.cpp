@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/exec/cursor.hpp"
+#include "sim/tracer.hpp"
 
 namespace cdplab::sim {
 namespace {
@@ -59,6 +60,7 @@ bool select_strand(Cursor& cursor) {
   return true;
 }
 
+template <bool kIsTraced>
 Flow run_strand(Cursor& cursor) {
   Machine& machine = cursor.machine;
   const unsigned lanes = count_lanes(cursor.lanes);
@@ -66,9 +68,11 @@ Flow run_strand(Cursor& cursor) {
   Flow flow = Flow::kNext;
   while (flow == Flow::kNext) {
     const Op& op = *cursor.next++;
+    if constexpr (kIsTraced) machine.tracer->before(cursor, op);
     ++machine.clock;
     ++steps;
     flow = op.run(cursor, op);
+    if constexpr (kIsTraced) machine.tracer->after(cursor, op);
   }
   cursor.task().instructions += steps * lanes;
   machine.work.instructions += steps * lanes;
@@ -85,7 +89,8 @@ Flow interpret(Machine& machine, Warp& warp) {
                 warp.width};
   while (select_strand(cursor)) {
     machine.check_limits(cursor.thread(lowest_lane(cursor.lanes)).id(), cursor.site(*cursor.next));
-    const Flow flow = run_strand(cursor);
+    const Flow flow =
+        machine.tracer == nullptr ? run_strand<false>(cursor) : run_strand<true>(cursor);
     if (flow != Flow::kReselect) return flow;
   }
   return std::ranges::any_of(warp.strands, is_runnable) ? Flow::kYield : Flow::kReselect;

@@ -167,7 +167,7 @@ TEST(Wording, ARaceNamesTheElementBothLinesAndTheLaunch) {
         << race.message;
     EXPECT_EQ(lines_of(race), (std::vector{3, 1, 2}));
     EXPECT_NE(race.fix.find("before the launch on line 2"), std::string::npos);
-    EXPECT_EQ(race.notes.at(0), "launch path: host > probe (block 0, thread 0) > add");
+    EXPECT_EQ(race.notes.at(0), "launch path: host > probe(p) (block 0, thread 0) > add(e=&p[3])");
     EXPECT_GE(race.repeats, 4U);
   }
 }

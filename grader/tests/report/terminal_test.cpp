@@ -89,6 +89,21 @@ TEST(Terminal, EmitsEscapesOnlyForColour) {
   EXPECT_THAT(format_result(result, {.color = true}), Not(HasSubstr("\x1b]")));
 }
 
+TEST(Terminal, ShowsEachLaunchsArgumentsOrTheRangeOfThoseItFolds) {
+  struct Numbered : Arguments::Store {
+    [[nodiscard]] std::vector<LaunchArgument> read(std::size_t launch) const override {
+      return {{"n", "9"}, {"node", std::to_string(launch)}};
+    }
+  };
+  const auto store = std::make_shared<Numbered>();
+  cdplab::Run run;
+  run.grids = {{.kernel = "top"}};
+  for (std::size_t node = 1; node <= 3; ++node)
+    run.grids.push_back({.kernel = "leaf", .launcher = {0}, .arguments = {store, node}});
+  EXPECT_THAT(format_launch_tree(run), HasSubstr("|- leaf<<<1, 1>>>(n=9, node=2)\n"));
+  EXPECT_EQ(format_launch_tree(run, 3), "top<<<1, 1>>>\n`- 3 x leaf<<<1, 1>>>(n=9, node=1 .. 3)\n");
+}
+
 TEST(Terminal, FoldsLikeGridsAndCutsALargeTree) {
   cdplab::Run run;
   run.grids = {{.kernel = "top"},
