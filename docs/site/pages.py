@@ -24,7 +24,8 @@ PARTS = {
         "docs/concepts/*.md",
     ],
     "Findings": ["docs/findings/README.md", "docs/findings/*.md"],
-    "Teaching": ["docs/instructors.md", "docs/instructors/*.md", "docs/authoring.md"],
+    "Teaching": ["docs/instructors.md", "docs/instructors/*.md", "docs/authoring.md",
+                 "docs/inputs.md"],
     "Inside cdplab": [
         "docs/architecture.md",
         "docs/simulator.md",

@@ -14,6 +14,9 @@ CourseFiles export_lab(grade::Grader& grader, const course::Lab& lab, grade::Cas
       {folder / "expected.json", grade::write_recording(lab, grader.expected(lab), which)},
   };
   for (const compile::Header& header : lab.headers) files[folder / header.name] = header.text;
+  for (const course::InputFile& file : lab.input_files) {
+    if (!file.is_hidden || which == grade::Cases::kAll) files[file.path] = file.content;
+  }
   if (which == grade::Cases::kAll && !lab.files.hidden_cases.empty()) {
     files[std::filesystem::path("solutions") / lab.folder / "cases.toml"] =
         read_file(lab.files.hidden_cases);

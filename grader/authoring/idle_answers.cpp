@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 
+#include "compile/source.hpp"
+
 namespace cdplab::authoring {
 namespace {
 
 /// One thread launches one child, which runs @p body with the entry's parameters.
 std::string launching(const course::Lab& lab, const std::string& stream, const std::string& body) {
-  std::string source;
-  for (const compile::Header& header : lab.headers) {
-    source += fmt::format("#include \"{}\"\n", header.name);
-  }
+  // The solution brings along the structs, constants and headers that an answer must have.
+  const std::string source = fmt::format("#define {0} unused_{0}\n{1}\n#undef {0}\n", lab.kernel,
+                                         compile::source_text(lab.solution));
   std::vector<std::string> declarations;
   std::vector<std::string> names;
   for (const course::Parameter& parameter : lab.parameters) {
+    if (parameter.is_constant()) continue;
     declarations.push_back(parameter.spelling + " " + parameter.name);
     names.push_back(parameter.name);
   }

@@ -77,6 +77,9 @@ authoring::CourseFiles all_files_of(const course::Lab& lab) {
   const auto add = [&](const std::filesystem::path& folder, const std::filesystem::path& file) {
     if (!file.empty()) files[folder / file.filename()] = read_file(file);
   };
+  for (const course::InputFile& file : lab.input_files) {
+    if (file.path.parent_path().filename() == lab.folder) files[file.path] = file.content;
+  }
   add(solutions, lab.files.solution);
   add(solutions, lab.files.hidden_cases);
   add(solutions, lab.files.equivalent_mutants);

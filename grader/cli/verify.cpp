@@ -118,6 +118,7 @@ class LabVerifier {
     for (const authoring::IdleAnswer& idle : authoring::idle_answers(lab_)) {
       const grade::Result result =
           grader_.grade(lab_, {idle.source, "idle.cu"}, {.threads = check_threads()});
+      if (result.ran_on.empty()) complain("is cdplab's own trial answer, and should run", result);
       if (result.score <= authoring::kMostForIdling * result.max_score) continue;
       complain(fmt::format(
           "an answer that only {} earns {} of {}, and may earn a tenth at most; check all that "

@@ -52,6 +52,12 @@ Compiled Compiler::compile(const Request& request) {
 
   const Build alone = builder_->build({text, request.headers}, module);
   if (alone.ptx.empty()) return {.findings = read_diagnostics(alone.log, source)};
+  for (const Demand& demand : request.demands) {
+    ptx::Module unused;
+    if (builder_->build({text + demand_lines(demand), request.headers}, unused).ptx.empty()) {
+      return {.findings = {explain_unmet_demand(request, demand)}};
+    }
+  }
   return {.findings = {explain_broken_contract(request, module)}};
 }
 

@@ -18,6 +18,12 @@ struct Header {
   std::string text;
 };
 
+/// Something besides the entry that the source must declare just so.
+struct Demand {
+  std::string condition;    ///< A constant expression that holds if it does.
+  std::string declaration;  ///< What to tell the student.
+};
+
 struct Request {
   std::string source;                        ///< The file's bytes, as saved.
   std::string display_name;                  ///< What findings call the file.
@@ -25,6 +31,7 @@ struct Request {
   std::vector<std::string> parameter_types;  ///< Its signature: `const int*`, `int`.
   std::vector<Header> headers;
   bool optimized = false;  ///< For a GPU. The simulator takes unoptimised code.
+  std::vector<Demand> demands;
 };
 
 /// The name of the source in `ptx::Module::files`, with or without a folder before it.

@@ -37,12 +37,25 @@ std::vector<Label> label_at(const ptx::Function& function, const Request& reques
 
 }  // namespace
 
+std::string demand_lines(const Demand& demand) {
+  return fmt::format("\n#include <cstddef>\nstatic_assert({});\n", demand.condition);
+}
+
+Finding explain_unmet_demand(const Request& request, const Demand& demand) {
+  return {.kind = Kind::kWrongSignature,
+          .message = fmt::format("{} must declare `{}`", request.display_name, demand.declaration),
+          .why = "the lab lays out its data to suit this declaration.",
+          .fix = "restore the skeleton's declaration, or its #include."};
+}
+
 std::string contract_lines(const Request& request) {
   const std::string types = fmt::to_string(fmt::join(request.parameter_types, ", "));
+  std::string demands;
+  for (const Demand& demand : request.demands) demands += demand_lines(demand);
   // The assertion keeps a stray `static` at the end of the source from joining what follows.
   return fmt::format(
-      "\n\n#line 1 \"{0}\"\n{1}static_assert(true);\n__device__ void (*{0})({2}) = {3};\n",
-      kContractName, undefine_words(types), types, request.kernel);
+      "\n\n#line 1 \"{0}\"\n{1}static_assert(true);\n__device__ void (*{0})({2}) = {3};\n{4}",
+      kContractName, undefine_words(types), types, request.kernel, demands);
 }
 
 std::string chosen_entry(std::string_view ptx) {

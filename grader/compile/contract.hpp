@@ -25,4 +25,8 @@ void remove_contract(ptx::Module& module);
 /// Says what a source that compiles has in place of the requested kernel.
 [[nodiscard]] Finding explain_broken_contract(const Request& request, const ptx::Module& module);
 
+/// Lines that compile after a source only if it meets the demand.
+[[nodiscard]] std::string demand_lines(const Demand& demand);
+[[nodiscard]] Finding explain_unmet_demand(const Request& request, const Demand& demand);
+
 }  // namespace cdplab::compile

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <cmath>
 
-#include "course/generator.hpp"
+#include "course/arguments.hpp"
 
 namespace cdplab::course {
 namespace {
@@ -28,62 +28,6 @@ Dim3 read_shape(const Settings& settings, std::string_view key) {
   }
   extents.resize(3, 1);
   return {std::uint32_t(extents[0]), std::uint32_t(extents[1]), std::uint32_t(extents[2])};
-}
-
-Values given_values(const Settings& arguments, const std::string& name, Random& random) {
-  if (arguments.form(name) != Settings::Form::kTable) return {arguments.numbers(name)};
-  Generated made = generate(arguments.table(name), random);
-  if (made.contains(kOnlyOutput)) return std::move(made[kOnlyOutput]);
-  if (made.contains(name)) return std::move(made[name]);
-  arguments.fail(name, "this generator makes several arguments; use it as `generate = { ... }`");
-}
-
-Generated all_values(const Settings& settings, std::span<const Parameter> parameters,
-                     Random& random) {
-  Generated values;
-  for (const Settings& generator : settings.tables("generate")) {
-    for (auto& [name, made] : generate(generator, random)) values[name] = std::move(made);
-  }
-  const Settings arguments = settings.table("arguments");
-  std::vector<std::string_view> names;
-  for (const Parameter& parameter : parameters) names.emplace_back(parameter.name);
-  arguments.allow_only(names);
-  for (const Parameter& parameter : parameters) {
-    const std::string& name = parameter.name;
-    if (arguments.has(name)) values[name] = given_values(arguments, name, random);
-    if (values.contains(name)) continue;
-    settings.fail("name", fmt::format("this case gives no value for `{0}`; add "
-                                      "`arguments.{0} = ...`",
-                                      name));
-  }
-  return values;
-}
-
-void add_argument(const Settings& settings, const Parameter& parameter, const Values& values,
-                  Job& job) {
-  const auto refuse = [&](const std::string& cause) {
-    const Settings arguments = settings.table("arguments");
-    if (arguments.has(parameter.name)) arguments.fail(parameter.name, cause);
-    settings.fail("generate", cause);
-  };
-  for (const double number : values.numbers) {
-    if (parameter.type.holds(number)) continue;
-    refuse(fmt::format("{} does not fit `{} {}`", number, parameter.spelling, parameter.name));
-  }
-  Bytes bytes = parameter.element.encode(values.numbers);
-  if (parameter.is_array) {
-    job.arguments.emplace_back(ArrayArgument{job.arrays.size()});
-    job.arrays.push_back({.name = parameter.name,
-                          .element_bytes = parameter.element.bytes,
-                          .bytes = std::move(bytes),
-                          .initialized = values.initialized,
-                          .members = parameter.element.members()});
-    return;
-  }
-  if (values.numbers.size() != 1 || !values.initialized) {
-    refuse(fmt::format("`{}` is not a pointer, so it takes one number", parameter.name));
-  }
-  job.arguments.emplace_back(std::move(bytes));
 }
 
 /// Only a failure that a program can notice and survive may be allowed.
@@ -125,10 +69,19 @@ void apply_limits(const Settings& limits, Job& job) {
   set("memory_bytes", job.work_limits.memory_bytes);
 }
 
+Tolerance read_tolerance(const Settings& settings) {
+  const auto read = [&](std::string_view key) -> std::optional<double> {
+    if (!settings.has(key)) return std::nullopt;
+    if (settings.number(key) < 0) settings.fail(key, "a tolerance cannot be negative");
+    return settings.number(key);
+  };
+  return {read("tolerance"), read("relative_tolerance")};
+}
+
 Case read_case(const Settings& settings, std::span<const Parameter> parameters, const Job& pattern,
-               const std::string& seed) {
+               const std::string& seed, const FileFinder& find_file) {
   settings.allow_only({"name", "about", "blocks", "threads", "shared_bytes", "arguments",
-                       "generate", "limits", "allow"});
+                       "generate", "limits", "allow", "tolerance", "relative_tolerance"});
   Case made{.name = settings.text("name"), .about = settings.text("about", ""), .job = pattern};
   if (!is_plain_name(made.name)) {
     settings.fail("name",
@@ -144,12 +97,10 @@ Case read_case(const Settings& settings, std::span<const Parameter> parameters, 
   }
   apply_limits(settings.table("limits"), made.job);
   made.allowed = allowed_failures(settings);
+  made.tolerance = read_tolerance(settings);
 
   Random random(seed + "/" + made.name);
-  const Generated values = all_values(settings, parameters, random);
-  for (const Parameter& parameter : parameters) {
-    add_argument(settings, parameter, values.at(parameter.name), made.job);
-  }
+  read_arguments(settings, parameters, {random, find_file}, made.job);
   return made;
 }
 

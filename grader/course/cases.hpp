@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "course/generator.hpp"
 #include "course/lab.hpp"
 #include "course/settings.hpp"
 
@@ -16,7 +17,11 @@ void apply_limits(const Settings& limits, Job& job);
 /// @param pattern Holds what all of the lab's cases share.
 /// @param seed With the case's name, it decides what the generators make.
 [[nodiscard]] Case read_case(const Settings& settings, std::span<const Parameter> parameters,
-                             const Job& pattern, const std::string& seed);
+                             const Job& pattern, const std::string& seed,
+                             const FileFinder& find_file);
+
+/// `tolerance` and `relative_tolerance`, of a case or a check.
+[[nodiscard]] Tolerance read_tolerance(const Settings& settings);
 
 /// Whether a text is safe as a file's name and as a word of a command.
 [[nodiscard]] bool is_plain_name(std::string_view name);

@@ -76,7 +76,7 @@ std::vector<LabName> arrange_in_tracks(const std::vector<LabName>& labs,
   std::vector<LabName> arranged;
   for (const Settings& track : course_file.tables("track")) {
     track.allow_only({"name", "labs"});
-    for (const std::string& name : track.texts("labs")) {
+    for (const std::string& name : track.words("labs")) {
       const std::vector<const LabName*> matches = labs_called(labs, name);
       if (matches.size() != 1) {
         track.fail("labs", fmt::format("there is {} lab \"{}\"",

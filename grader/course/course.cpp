@@ -51,7 +51,7 @@ std::vector<fs::path> stored_answers(const std::vector<fs::path>& solutions, con
 }
 
 LabFiles find_files(const std::vector<fs::path>& layers, const LabName& lab) {
-  LabFiles files;
+  LabFiles files{.layers = layers};
   std::vector<fs::path> solutions;
   for (const fs::path& layer : layers) {
     const fs::path folder = layer / "labs" / lab.folder;
@@ -94,6 +94,7 @@ void set_hashes(Lab& lab, const std::string& seed) {
   for (const Weight& weight : lab.weights) marks += fmt::format(" {}", weight.share);
   const std::string reference =
       lab.files.solution.empty() ? text_or_nothing(lab.files.recording) : lab.solution;
+  for (const InputFile& file : lab.input_files) marks += " " + sha256(file.content);
   lab.hash = hash_of_texts({lab.contract_hash, text_or_nothing(lab.files.hidden_cases), seed, marks,
                             reference, lab.skeleton});
 }

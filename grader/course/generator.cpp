@@ -6,28 +6,43 @@
 
 namespace cdplab::course {
 
-Generated generate_fill(const Settings& settings, Random& random);
-Generated generate_graph(const Settings& settings, Random& random);
-Generated generate_marks(const Settings& settings, Random& random);
-Generated generate_permutation(const Settings& settings, Random& random);
-Generated generate_plane(const Settings& settings, Random& random);
-Generated generate_random(const Settings& settings, Random& random);
-Generated generate_sparse(const Settings& settings, Random& random);
-Generated generate_uninitialized(const Settings& settings, Random& random);
+Generated generate_file(const Settings& settings, const Supplies& supplies);
+Generated generate_fill(const Settings& settings, const Supplies& supplies);
+Generated generate_graph(const Settings& settings, const Supplies& supplies);
+Generated generate_marks(const Settings& settings, const Supplies& supplies);
+Generated generate_permutation(const Settings& settings, const Supplies& supplies);
+Generated generate_plane(const Settings& settings, const Supplies& supplies);
+Generated generate_random(const Settings& settings, const Supplies& supplies);
+Generated generate_sparse(const Settings& settings, const Supplies& supplies);
+Generated generate_uninitialized(const Settings& settings, const Supplies& supplies);
+Generated generate_in_lua(const FoundFile& file, const Settings& settings,
+                          const Supplies& supplies);
 
-Generated generate(const Settings& settings, Random& random) {
+Generated generate(const Settings& settings, const Supplies& supplies) {
   static const std::map<std::string, Generator> kGenerators = {
       {"fill", generate_fill},     {"graph", generate_graph},
       {"marks", generate_marks},   {"permutation", generate_permutation},
       {"plane", generate_plane},   {"random", generate_random},
       {"sparse", generate_sparse}, {"uninitialized", generate_uninitialized},
+      {"file", generate_file},
   };
   const std::string name = settings.text("use");
+  if (const std::optional<FoundFile> script = supplies.find_file(name + ".lua")) {
+    return generate_in_lua(*script, settings, supplies);
+  }
   const auto found = kGenerators.find(name);
-  if (found != kGenerators.end()) return found->second(settings.also_allowing({"use"}), random);
+  if (found != kGenerators.end()) return found->second(settings.also_allowing({"use"}), supplies);
   std::string known;
   for (const auto& entry : kGenerators) known += (known.empty() ? "" : ", ") + entry.first;
-  settings.fail("use", fmt::format("there is no generator \"{}\"; there are {}", name, known));
+  settings.fail(
+      "use", fmt::format(
+                 "there is no generator \"{0}\", nor a file {0}.lua beside lab.toml; there are {1}",
+                 name, known));
+}
+
+std::size_t Supplies::count(const Settings& settings) const {
+  if (elements && !settings.has("count")) return *elements * fields;
+  return std::size_t(settings.integer_in("count", 0, kMaxElements / std::int64_t(fields))) * fields;
 }
 
 namespace {

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
@@ -40,21 +42,41 @@ inline constexpr std::int64_t kMaxElements = 1 << 22;
 /// A scalar is one number. Numbers are converted to the type of the parameter that gets them.
 struct Values {
   std::vector<double> numbers;
-  bool initialized = true;  ///< If not, `numbers` only gives the length.
+  bool initialized = true;           ///< If not, `numbers` only gives the length.
+  std::vector<std::uint32_t> shape;  ///< As they were laid out in rows, if they were.
 };
 
 /// Values by parameter name. A generator of a single array calls it kOnlyOutput.
 using Generated = std::map<std::string, Values>;
 inline constexpr const char* kOnlyOutput = "values";
 
+struct FoundFile {
+  std::string path;  ///< For messages.
+  std::string content;
+};
+
+/// Looks for a file by name wherever the case may take one from.
+using FileFinder = std::function<std::optional<FoundFile>(const std::string& name)>;
+
+/// What a generator draws on, besides its settings.
+struct Supplies {
+  Random& random;
+  const FileFinder& find_file;
+  std::size_t fields = 1;               ///< The numbers in one element of the array to be made.
+  std::optional<std::size_t> elements;  ///< Its length, if the lab gives its shape.
+
+  /// How many numbers to make: for `count` elements, or else for those of the shape.
+  [[nodiscard]] std::size_t count(const Settings& settings) const;
+};
+
 /// Reports bad settings through Settings::fail, and starts with Settings::allow_only.
 ///
 /// A case uses one for one argument, as `arguments.data = { use = "random", count = 8 }`, or for
 /// several, as `generate = { use = "graph", nodes = 8 }`. Then each output goes to the parameter of
 /// its name, if there is one and `arguments` does not set it.
-using Generator = Generated (*)(const Settings& settings, Random& random);
+using Generator = Generated (*)(const Settings& settings, const Supplies& supplies);
 
-/// Runs the generator that `use` names. The table of them is in generator.cpp.
-[[nodiscard]] Generated generate(const Settings& settings, Random& random);
+/// Runs the generator that `use` names. That is a Lua file, or in the table in generator.cpp.
+[[nodiscard]] Generated generate(const Settings& settings, const Supplies& supplies);
 
 }  // namespace cdplab::course

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,15 +23,33 @@ inline constexpr const char* kResultCriterion = "result";
 inline constexpr const char* kLaunchesCriterion = "launches";
 inline constexpr const char* kSafetyCriterion = "safety";
 
-/// A parameter of the entry kernel.
+/// A parameter of the entry, or a `__constant__` variable that a case fills.
 struct Parameter {
   std::string name;
   std::string spelling;  ///< Its C++ type: `const int*`.
   ElementType element;   ///< Of the scalar, or of the array's elements.
   NumberType type;       ///< Of the element's first field, which is all of a plain number.
   bool is_array = false;
-  bool is_read_only = false;  ///< A pointer to const.
-  std::size_t array = 0;      ///< If it is an array, its index in Job::arrays.
+  bool is_read_only = false;        ///< A pointer to const.
+  std::size_t array = 0;            ///< If it is an array, its index in Job::arrays.
+  std::vector<std::string> shape;   ///< Each extent is a number or a scalar's name. May be empty.
+  std::size_t constant_length = 0;  ///< In elements, if it is a constant.
+
+  /// Constants come last, are arrays, and have no place in Job::arguments.
+  [[nodiscard]] bool is_constant() const { return constant_length > 0; }
+};
+
+/// How far a float may be from the reference's. The two add up.
+struct Tolerance {
+  std::optional<double> absolute;
+  std::optional<double> relative;
+};
+
+/// A file that cases are made from.
+struct InputFile {
+  std::filesystem::path path;  ///< Relative to a course's root.
+  std::string content;
+  bool is_hidden = false;  ///< Only hidden cases use it.
 };
 
 struct Case {
@@ -39,6 +58,7 @@ struct Case {
   bool hidden = false;
   Job job;  ///< Job::arguments are as Lab::parameters. Job::kernel is left to the grader.
   std::vector<Kind> allowed;  ///< Failures that the case provokes, to see how they are handled.
+  Tolerance tolerance;        ///< In place of the checks' own.
 };
 
 /// A `[[check]]` of lab.toml.
@@ -68,6 +88,7 @@ struct LabFiles {
   std::filesystem::path solution;      ///< `solutions/NN_name/name.cu`
   std::filesystem::path hidden_cases;  ///< `solutions/NN_name/cases.toml`
   std::vector<std::filesystem::path> folders;  ///< Each `labs/NN_name`, the private one first.
+  std::vector<std::filesystem::path> layers;   ///< The private folder, if any, and the root.
   std::vector<std::filesystem::path> right_answers;  ///< `solutions/NN_name/right/`
   std::vector<std::filesystem::path> wrong_answers;  ///< `solutions/NN_name/wrong/`
   std::filesystem::path equivalent_mutants;          ///< `solutions/NN_name/mutants.toml`
@@ -86,6 +107,8 @@ struct Lab {
   std::string kernel;
   std::vector<Parameter> parameters;
   std::vector<compile::Header> headers;
+  std::vector<compile::Demand> demands;
+  std::vector<InputFile> input_files;
   std::vector<Case> cases;  ///< The public ones first.
   std::vector<CheckUse> checks;
   std::vector<Kind> errors;  ///< Warnings that fail this lab, such as `heap-leak`.

@@ -3,46 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "base/files.hpp"
 #include "course/cases.hpp"
+#include "course/parameters.hpp"
 
 namespace cdplab::course {
 namespace {
 
+constexpr std::size_t kMostInputFileBytes = std::size_t{64} << 20;
 constexpr double kUsualPoints = 10;
 constexpr double kLargestMark = 1e9;  // Far from where points times weights would overflow.
-
-/// @param declaration Such as `const int* offsets`.
-Parameter read_parameter(const Settings& kernel, std::string declaration) {
-  Parameter parameter;
-  const std::string cause = fmt::format(
-      "\"{}\" is not a parameter that a lab can pass: write a number type such as int or float, or "
-      "a pointer to one, and then a name",
-      declaration);
-  const auto stars = std::ranges::count(declaration, '*');
-  const std::string pointee = declaration.substr(0, declaration.find('*'));
-  std::ranges::replace(declaration, '*', ' ');
-  std::vector<std::string> words;
-  std::istringstream stream(declaration);
-  for (std::string word; stream >> word;) words.push_back(word);
-  std::erase(words, "const");
-  if (words.size() < 2 || stars > 1) kernel.fail("parameters", cause);
-
-  parameter.name = words.back();
-  words.pop_back();
-  std::string base;
-  for (const std::string& word : words) base += (base.empty() ? "" : " ") + word;
-  const std::optional<ElementType> type = built_in_type_named(base);
-  if (!type || !is_plain_name(parameter.name)) kernel.fail("parameters", cause);
-  parameter.element = *type;
-  parameter.type = type->fields.front().type;
-  parameter.is_array = stars == 1;
-  parameter.is_read_only = parameter.is_array && pointee.find("const") != std::string::npos;
-  parameter.spelling = (parameter.is_read_only ? "const " : "") + base + std::string(stars, '*');
-  return parameter;
-}
 
 compile::Header read_header(const Settings& kernel, const Lab& lab, const std::string& name) {
   for (const std::filesystem::path& folder : lab.files.folders) {
@@ -56,20 +27,13 @@ compile::Header read_header(const Settings& kernel, const Lab& lab, const std::s
 void read_kernel(const Settings& manifest, Lab& lab, Job& pattern) {
   if (!manifest.has("kernel")) manifest.fail("kernel", "there is no [kernel] table");
   const Settings kernel = manifest.table("kernel");
-  kernel.allow_only({"name", "parameters", "headers", "device_graph"});
+  kernel.allow_only(
+      {"name", "parameters", "structs", "shapes", "constants", "headers", "device_graph"});
   lab.kernel = kernel.text("name");
   if (!is_plain_name(lab.kernel)) kernel.fail("name", "`name` must be the entry kernel's name");
   pattern.as_device_graph = kernel.flag("device_graph");
 
-  std::size_t arrays = 0;
-  for (const std::string& declaration : kernel.texts("parameters")) {
-    Parameter parameter = read_parameter(kernel, declaration);
-    if (lab.parameter(parameter.name) != nullptr) {
-      kernel.fail("parameters", fmt::format("two parameters are named `{}`", parameter.name));
-    }
-    if (parameter.is_array) parameter.array = arrays++;
-    lab.parameters.push_back(std::move(parameter));
-  }
+  read_parameters(kernel, lab);
   for (const std::string& name : kernel.texts("headers")) {
     lab.headers.push_back(read_header(kernel, lab, name));
   }
@@ -100,10 +64,33 @@ void read_hints(const Settings& manifest, Lab& lab) {
   }
 }
 
+/// The file is noted in the lab, so that it counts in its hash and travels with it.
+std::optional<FoundFile> find_input_file(Lab& lab, const std::string& name, bool is_hidden) {
+  if (!is_plain_name(name)) return std::nullopt;
+  std::vector<std::filesystem::path> places;
+  if (is_hidden) places.push_back(std::filesystem::path("solutions") / lab.folder / name);
+  places.push_back(std::filesystem::path("labs") / lab.folder / name);
+  places.push_back(std::filesystem::path("labs") / "inputs" / name);
+  for (const std::filesystem::path& place : places) {
+    for (const std::filesystem::path& layer : lab.files.layers) {
+      if (!is_regular_file(layer / place)) continue;
+      FoundFile found{(layer / place).string(), read_file(layer / place, kMostInputFileBytes)};
+      if (std::ranges::count(lab.input_files, place, &InputFile::path) == 0) {
+        lab.input_files.push_back({place, found.content, is_hidden});
+      }
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
 void add_cases(const Settings& file, Lab& lab, const Job& pattern, const std::string& seed,
                bool hidden) {
+  const FileFinder find = [&](const std::string& name) {
+    return find_input_file(lab, name, hidden);
+  };
   for (const Settings& settings : file.tables("case")) {
-    Case made = read_case(settings, lab.parameters, pattern, seed);
+    Case made = read_case(settings, lab.parameters, pattern, seed, find);
     if (std::ranges::count(lab.cases, made.name, &Case::name) > 0) {
       settings.fail("name", fmt::format("there is already a case named \"{}\"", made.name));
     }

@@ -1,11 +1,14 @@
 course_sources = files(
+  'arguments.cpp',
   'cases.cpp',
   'catalog.cpp',
   'course.cpp',
   'element_type.cpp',
   'generator.cpp',
+  'generators/file.cpp',
   'generators/fill.cpp',
   'generators/graph.cpp',
+  'generators/lua.cpp',
   'generators/marks.cpp',
   'generators/permutation.cpp',
   'generators/plane.cpp',
@@ -13,7 +16,10 @@ course_sources = files(
   'generators/sparse.cpp',
   'lab.cpp',
   'manifest.cpp',
+  'npy_file.cpp',
+  'number_text.cpp',
   'number_type.cpp',
+  'parameters.cpp',
   'root.cpp',
   'settings.cpp',
 )
@@ -26,7 +32,7 @@ course_dep = declare_dependency(
   link_with: static_library(
     'course',
     course_sources,
-    dependencies: [model_dep, toml_dep],
+    dependencies: [compile_dep, script_dep, toml_dep],
   ),
-  dependencies: model_dep,
+  dependencies: [compile_dep, script_dep],
 )

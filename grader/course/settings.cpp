@@ -40,6 +40,23 @@ double number_in(const toml::node& node) {
   return node.is_integer() ? double(node.as_integer()->get()) : node.as_floating_point()->get();
 }
 
+script::Value script_value(const toml::node& node) {
+  if (const auto* whole = node.as_integer()) return {whole->get()};
+  if (const auto* real = node.as_floating_point()) return {real->get()};
+  if (const auto* flag = node.as_boolean()) return {flag->get()};
+  if (const auto* text = node.as_string()) return {text->get()};
+  if (const auto* items = node.as_array()) {
+    script::List list;
+    for (const toml::node& item : *items) list.push_back(script_value(item));
+    return {list};
+  }
+  if (!node.is_table()) return {};
+  script::Record record;
+  for (const auto& [key, value] : *node.as_table())
+    record[std::string(key.str())] = script_value(value);
+  return {record};
+}
+
 void require_form(const Settings& settings, std::string_view key, Settings::Form form,
                   std::string_view what) {
   if (!settings.has(key)) settings.fail(key, fmt::format("`{}` is missing; give {}", key, what));
@@ -176,6 +193,22 @@ std::vector<std::string> Settings::texts(std::string_view key) const {
   return values;
 }
 
+std::vector<std::string> Settings::words(std::string_view key) const {
+  std::vector<std::string> values;
+  for (const toml::node* item : table_->items(key)) {
+    if (!item->is_string() && !item->is_integer()) {
+      fail(key, fmt::format("`{}` must hold only whole numbers, or names in quotes", key));
+    }
+    values.push_back(item->is_string() ? item->as_string()->get()
+                                       : std::to_string(item->as_integer()->get()));
+  }
+  return values;
+}
+
+bool Settings::holds_rows(std::string_view key) const {
+  return std::ranges::any_of(table_->items(key), [](const auto* item) { return item->is_array(); });
+}
+
 std::vector<Settings> Settings::tables(std::string_view key) const {
   std::vector<Settings> values;
   for (const toml::node* item : table_->items(key)) {
@@ -203,6 +236,10 @@ Settings Settings::table(std::string_view key) const {
   if (!has(key)) return {};
   require_form(*this, key, Form::kTable, "a table");
   return table_->child(*table_->entries->get(key)->as_table());
+}
+
+script::Record Settings::for_script() const {
+  return std::get<script::Record>(script_value(*table_->entries).data);
 }
 
 void Settings::allow_only(std::span<const std::string_view> known) const {

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "script/value.hpp"
+
 namespace cdplab::course {
 
 /// Cheap to copy. Each getter throws InputError (`FILE:LINE: cause`) if its key is missing or has
@@ -48,12 +50,18 @@ class Settings {
   [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
   /// @copydoc numbers
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+  /// Like texts(), and takes whole numbers too, as their digits.
+  [[nodiscard]] std::vector<std::string> words(std::string_view key) const;
   /// @copydoc numbers
   [[nodiscard]] std::vector<Settings> tables(std::string_view key) const;
+  [[nodiscard]] bool holds_rows(std::string_view key) const;
   /// A list of lists of numbers.
   [[nodiscard]] std::vector<std::vector<double>> rows(std::string_view key) const;
   /// Empty if the key is missing.
   [[nodiscard]] Settings table(std::string_view key) const;
+
+  /// The whole table, as a Lua script gets it.
+  [[nodiscard]] script::Record for_script() const;
 
   /// Refuses any other key, so that a misspelt one is not ignored.
   void allow_only(std::span<const std::string_view> known) const;

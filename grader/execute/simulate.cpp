@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/errors.hpp"
@@ -12,15 +13,32 @@
 namespace cdplab::execute {
 namespace {
 
+sim::Address place_of(const Array& array, sim::Device& device) {
+  if (array.is_constant) return device.variable(array.name).value_or(sim::Extent()).start;
+  const sim::Address address = device.allocate(array.bytes.size(), array.name, array.element_bytes);
+  if (address != 0) return address;
+  throw CannotJudge(fmt::format("there is no room for the array `{}`", array.name));
+}
+
+std::optional<Finding> misplaced_constant(const Job& job, const sim::Device& device) {
+  for (const Array& array : job.arrays) {
+    if (!array.is_constant) continue;
+    const std::optional<sim::Extent> found = device.variable(array.name);
+    if (found && found->kind == sim::MemoryKind::kConstant) continue;
+    return Finding{.kind = Kind::kWrongSignature,
+                   .message = fmt::format("{} must be a __constant__ variable", array.name),
+                   .why = "the lab fills it, by its name, before the launch.",
+                   .fix = "declare it as the skeleton does, without static or a namespace."};
+  }
+  return std::nullopt;
+}
+
 std::vector<sim::Address> upload(CheckedDevice& checked, sim::StreamId stream,
                                  const std::vector<Array>& arrays) {
   sim::Device& device = checked.device();
   std::vector<sim::Address> addresses;
   for (const Array& array : arrays) {
-    const sim::Address address =
-        device.allocate(array.bytes.size(), array.name, array.element_bytes);
-    if (address == 0)
-      throw CannotJudge(fmt::format("there is no room for the array `{}`", array.name));
+    const sim::Address address = place_of(array, device);
     checked.trace(address, std::uint32_t(addresses.size()), array.trace);
     addresses.push_back(address);
     if (!array.initialized) continue;
@@ -51,12 +69,19 @@ Bytes pack_arguments(const Job& job, const sim::KernelInfo& kernel,
   return packed;
 }
 
-ArrayResult download(const sim::Region& region) {
+ArrayResult download(const Array& array, const sim::Region& region) {
   ArrayResult result{.bytes = Bytes(region.data, region.data + region.size)};
-  for (std::size_t at = 0; region.written != nullptr && at < region.size; ++at) {
-    const auto element = std::uint32_t(at / region.element_bytes);
-    const bool is_listed = !result.uninitialized.empty() && result.uninitialized.back() == element;
-    if (region.written[at] != 0xff && !is_listed) result.uninitialized.push_back(element);
+  const std::vector<Member> members =
+      array.members.empty() ? std::vector{Member{.bytes = array.element_bytes}} : array.members;
+  std::uint32_t number = 0;
+  for (std::size_t at = 0; region.written != nullptr && at < region.size;
+       at += array.element_bytes) {
+    for (const Member& member : members) {
+      const std::span written(region.written + at + member.offset, member.bytes);
+      if (std::ranges::count(written, 0xff) != std::ssize(written))
+        result.uninitialized.push_back(number);
+      ++number;
+    }
   }
   return result;
 }
@@ -97,6 +122,12 @@ Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& s
     throw CannotJudge(fmt::format("the program has no kernel `{}`", job.kernel));
   CheckedDevice checked(program, schedule, job.work_limits, Standard::kLab, nullptr, witness);
   sim::Device& device = checked.device();
+  if (std::optional<Finding> misplaced = misplaced_constant(job, device)) {
+    Run unstarted = checked.finish();
+    unstarted.ending = Ending::kStopped;
+    unstarted.findings.push_back(*misplaced);
+    return unstarted;
+  }
   device.limits() = job.limits;
   const sim::StreamId stream = device.create_stream();
   const std::vector<sim::Address> addresses = upload(checked, stream, job.arrays);
@@ -114,8 +145,10 @@ Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& s
     run.ending = Ending::kStopped;
     run.findings.push_back(*refused);
   }
-  for (const sim::Address address : addresses)
-    run.arrays.push_back(download(*device.machine().memory.find(address)));
+  for (std::size_t index = 0; index < addresses.size(); ++index) {
+    run.arrays.push_back(
+        download(job.arrays[index], *device.machine().memory.find(addresses[index])));
+  }
   return run;
 }
 

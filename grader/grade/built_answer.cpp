@@ -11,9 +11,10 @@ compile::Request request_for(const course::Lab& lab, const Answer& answer) {
   compile::Request request{.source = answer.source,
                            .display_name = answer.display_name,
                            .kernel = lab.kernel,
-                           .headers = lab.headers};
+                           .headers = lab.headers,
+                           .demands = lab.demands};
   for (const course::Parameter& parameter : lab.parameters) {
-    request.parameter_types.push_back(parameter.spelling);
+    if (!parameter.is_constant()) request.parameter_types.push_back(parameter.spelling);
   }
   return request;
 }

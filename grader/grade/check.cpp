@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "grade/work_done.hpp"
@@ -102,6 +104,18 @@ std::vector<double> Evidence::input(const course::Parameter& array) const {
     values[index] = array.element.value_at(bytes, index);
   }
   return values;
+}
+
+bool Evidence::changes_input(const ArrayAccess& write) const {
+  const Array& input = of.job.arrays[write.array];
+  if (!input.initialized) return true;
+  const std::size_t start = write.element * input.element_bytes;
+  // The access has only the first bytes of a wide element, so its end counts too.
+  const std::size_t known = std::min(input.element_bytes, sizeof write.value);
+  const std::size_t rest = input.element_bytes - known;
+  return std::memcmp(&write.value, &input.bytes.at(start), known) != 0 ||
+         (rest > 0 && std::memcmp(&run.arrays.at(write.array).bytes.at(start + known),
+                                  &input.bytes[start + known], rest) != 0);
 }
 
 Label Evidence::label(Site site, std::string text) const {

@@ -28,6 +28,9 @@ struct Evidence {
   [[nodiscard]] double scalar(std::string_view name) const { return lab.scalar(of, name); }
   /// An array's content before the run.
   [[nodiscard]] std::vector<double> input(const course::Parameter& array) const;
+  /// Whether a write leaves its element other than it was before the run. An atomic that only
+  /// looks, such as adding 0, does not.
+  [[nodiscard]] bool changes_input(const ArrayAccess& write) const;
   /// A label at a line of the answer, for Finding::labels.
   [[nodiscard]] Label label(Site site, std::string text) const;
   /// Adds a label that says who @p does something at a line, and notes that grid's launch path.

@@ -75,6 +75,9 @@ std::string inputs_hash(const course::Case& of) {
         array != nullptr ? of.job.arrays[array->array].bytes : std::get<Bytes>(argument);
     parts.emplace_back(bytes.begin(), bytes.end());
   }
+  for (const Array& array : of.job.arrays) {
+    if (array.is_constant) parts.emplace_back(array.bytes.begin(), array.bytes.end());
+  }
   return sha256_of_parts(parts);
 }
 

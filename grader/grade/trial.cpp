@@ -10,11 +10,7 @@ namespace {
 
 bool changed_an_array(const Evidence& evidence) {
   return std::ranges::any_of(evidence.run.accesses, [&](const ArrayAccess& access) {
-    if (!access.is_write) return false;
-    const Array& input = evidence.of.job.arrays[access.array];
-    const course::NumberType& type = evidence.lab.array_parameter(access.array).type;
-    return !input.initialized ||
-           type.value_of(access.value) != type.value_of(type.bits_at(input.bytes, access.element));
+    return access.is_write && evidence.changes_input(access);
   });
 }
 

@@ -5,15 +5,15 @@
 
 namespace cdplab::course {
 
-Generated generate_fill(const Settings& settings, Random& /*random*/) {
+Generated generate_fill(const Settings& settings, const Supplies& supplies) {
   settings.allow_only({"count", "value"});
-  const auto count = std::size_t(settings.integer_in("count", 0, kMaxElements));
+  const std::size_t count = supplies.count(settings);
   return {{kOnlyOutput, {std::vector<double>(count, settings.number("value", 0))}}};
 }
 
-Generated generate_uninitialized(const Settings& settings, Random& /*random*/) {
+Generated generate_uninitialized(const Settings& settings, const Supplies& supplies) {
   settings.allow_only({"count"});
-  const auto count = std::size_t(settings.integer_in("count", 0, kMaxElements));
+  const std::size_t count = supplies.count(settings);
   return {{kOnlyOutput, {.numbers = std::vector<double>(count), .initialized = false}}};
 }
 

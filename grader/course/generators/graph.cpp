@@ -73,7 +73,8 @@ std::size_t shuffle_nodes(Neighbours& graph, std::size_t root, Random& random) {
 
 }  // namespace
 
-Generated generate_graph(const Settings& settings, Random& random) {
+Generated generate_graph(const Settings& settings, const Supplies& supplies) {
+  Random& random = supplies.random;
   Neighbours graph =
       settings.has("neighbours") ? listed_graph(settings) : shaped_graph(settings, random);
   std::size_t root = 0;

@@ -7,11 +7,11 @@
 
 namespace cdplab::course {
 
-Generated generate_marks(const Settings& settings, Random& random) {
+Generated generate_marks(const Settings& settings, const Supplies& supplies) {
   settings.allow_only({"count", "ones"});
-  std::vector<double> numbers(std::size_t(settings.integer_in("count", 0, kMaxElements)));
+  std::vector<double> numbers(supplies.count(settings));
   std::fill_n(numbers.begin(), settings.integer_in("ones", 0, std::ssize(numbers)), 1);
-  random.shuffle(numbers);
+  supplies.random.shuffle(numbers);
   return {{kOnlyOutput, {std::move(numbers)}}};
 }
 

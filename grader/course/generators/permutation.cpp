@@ -7,11 +7,11 @@
 
 namespace cdplab::course {
 
-Generated generate_permutation(const Settings& settings, Random& random) {
+Generated generate_permutation(const Settings& settings, const Supplies& supplies) {
   settings.allow_only({"count", "min"});
-  std::vector<double> numbers(std::size_t(settings.integer_in("count", 0, kMaxElements)));
+  std::vector<double> numbers(supplies.count(settings));
   std::iota(numbers.begin(), numbers.end(), double(settings.integer("min", 0)));
-  random.shuffle(numbers);
+  supplies.random.shuffle(numbers);
   return {{kOnlyOutput, {std::move(numbers)}}};
 }
 

@@ -7,7 +7,7 @@
 
 namespace cdplab::course {
 
-Generated generate_plane(const Settings& settings, Random& /*random*/) {
+Generated generate_plane(const Settings& settings, const Supplies& /*supplies*/) {
   constexpr std::int64_t kMaxWidth = 1024;
   settings.allow_only({"width", "left", "top", "side"});
   const std::int64_t width = settings.integer_in("width", 1, kMaxWidth);

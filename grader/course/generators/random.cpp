@@ -8,19 +8,19 @@
 
 namespace cdplab::course {
 
-Generated generate_random(const Settings& settings, Random& random) {
+Generated generate_random(const Settings& settings, const Supplies& supplies) {
   settings.allow_only({"count", "min", "max", "real", "order"});
-  std::vector<double> numbers(std::size_t(settings.integer_in("count", 0, kMaxElements)));
+  std::vector<double> numbers(supplies.count(settings));
   if (settings.number("min") > settings.number("max")) settings.fail("max", "`max` is below `min`");
 
   if (settings.flag("real")) {
     const double least = settings.number("min");
     const double most = settings.number("max");
-    std::ranges::generate(numbers, [&] { return random.real(least, most); });
+    std::ranges::generate(numbers, [&] { return supplies.random.real(least, most); });
   } else {
     const std::int64_t least = settings.integer("min");
     const std::int64_t most = settings.integer("max");
-    std::ranges::generate(numbers, [&] { return double(random.integer(least, most)); });
+    std::ranges::generate(numbers, [&] { return double(supplies.random.integer(least, most)); });
   }
 
   if (settings.has("order")) {

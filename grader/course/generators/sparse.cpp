@@ -41,7 +41,8 @@ std::vector<double> numbers_near_one(std::size_t count, Random& random) {
 
 }  // namespace
 
-Generated generate_sparse(const Settings& settings, Random& random) {
+Generated generate_sparse(const Settings& settings, const Supplies& supplies) {
+  Random& random = supplies.random;
   settings.allow_only({"width", "lengths", "rows", "others_up_to"});
   const std::int64_t width = settings.integer_in("width", 1, kMaxElements);
   const std::vector<double> lengths = row_lengths(settings, width, random);

@@ -203,7 +203,11 @@ class DriverSession : public CardSession {
     std::vector<DeviceAddress> addresses;
     for (const Array& array : job.arrays) {
       DeviceAddress& address = addresses.emplace_back();
-      require("cuMemAlloc_v2", &address, std::max<std::size_t>(array.bytes.size(), 1));
+      if (array.is_constant) {
+        require("cuModuleGetGlobal_v2", &address, nullptr, module, array.name.c_str());
+      } else {
+        require("cuMemAlloc_v2", &address, std::max<std::size_t>(array.bytes.size(), 1));
+      }
       require("cuMemcpyHtoD_v2", address, array.bytes.data(), array.bytes.size());
     }
 
@@ -218,7 +222,7 @@ class DriverSession : public CardSession {
     for (std::size_t i = 0; i < addresses.size(); ++i) {
       Bytes& bytes = outcome.arrays.emplace_back(job.arrays[i].bytes.size());
       require("cuMemcpyDtoH_v2", bytes.data(), addresses[i], bytes.size());
-      require("cuMemFree_v2", addresses[i]);
+      if (!job.arrays[i].is_constant) require("cuMemFree_v2", addresses[i]);
     }
     require("cuModuleUnload", module);
     return outcome;

@@ -36,7 +36,9 @@ std::string encode_job(const Job& job) {
   }
   std::vector<std::string> arrays;
   arrays.reserve(job.arrays.size());
-  for (const Array& array : job.arrays) arrays.push_back(as_text(array.bytes));
+  for (const Array& array : job.arrays) {
+    arrays.push_back(join_parts({array.is_constant ? array.name : "", as_text(array.bytes)}));
+  }
   return join_parts({job.kernel,
                      std::string(reinterpret_cast<const char*>(&settings), sizeof settings),
                      join_parts(arguments), join_parts(arrays)});
@@ -57,8 +59,11 @@ Job decode_job(std::string_view bytes) {
     job.arguments.push_back(argument.front() == kScalarMark ? Argument(as_bytes(value))
                                                             : ArrayArgument{std::stoul(value)});
   }
-  for (const std::string& array : split_parts(parts.at(3)))
-    job.arrays.push_back({.bytes = as_bytes(array)});
+  for (const std::string& array : split_parts(parts.at(3))) {
+    const std::vector<std::string> named = split_parts(array);
+    job.arrays.push_back(
+        {.name = named.at(0), .bytes = as_bytes(named.at(1)), .is_constant = !named[0].empty()});
+  }
   return job;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "course/cases.hpp"
 #include "grade/check.hpp"
 #include "grade/pixels.hpp"
 #include "grade/work_done.hpp"
@@ -13,8 +14,8 @@
 namespace cdplab::grade {
 namespace {
 
-bool is_unset(const ArrayResult& array, std::uint32_t element) {
-  return std::ranges::binary_search(array.uninitialized, element);
+bool is_unset(const ArrayResult& array, std::uint32_t number) {
+  return std::ranges::binary_search(array.uninitialized, number);
 }
 
 class ArraysCheck : public Check {
@@ -29,11 +30,7 @@ class ArraysCheck : public Check {
       arrays_.push_back(*array);
     }
     if (arrays_.empty()) settings.fail("arrays", "name the arrays to compare: arrays = [\"data\"]");
-    tolerance_ = settings.number("tolerance", 0);
-    relative_tolerance_ = settings.number("relative_tolerance", 0);
-    if (tolerance_ < 0 || relative_tolerance_ < 0) {
-      settings.fail("tolerance", "a tolerance cannot be negative");
-    }
+    tolerance_ = course::read_tolerance(settings);
   }
 
   [[nodiscard]] std::string criterion() const override { return course::kResultCriterion; }
@@ -41,7 +38,7 @@ class ArraysCheck : public Check {
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     Findings findings;
     for (const course::Parameter& array : arrays_) {
-      const std::vector<std::uint32_t> wrong = wrong_elements(evidence, array.array);
+      const std::vector<std::uint32_t> wrong = wrong_numbers(evidence, array);
       if (wrong.empty()) continue;
       if (findings.empty()) findings.push_back(first_difference(evidence, array, wrong.front()));
       findings.front().notes.push_back(list_differences(evidence, array, wrong));
@@ -62,44 +59,65 @@ class ArraysCheck : public Check {
                                                           std::size_t index) const override {
     const auto array = std::ranges::find(arrays_, index, &course::Parameter::array);
     if (array == arrays_.end()) return {};
-    const ArrayResult& got = evidence.run.arrays.at(index);
-    const ArrayResult& wanted = evidence.expected.arrays.at(index);
-    const course::NumberType& type = array->type;
+    std::vector<std::uint32_t> wrong = wrong_numbers(evidence, *array);
+    for (std::uint32_t& number : wrong) number = element_holding(*array, number);
+    wrong.erase(std::unique(wrong.begin(), wrong.end()), wrong.end());
+    return wrong;
+  }
+
+ private:
+  [[nodiscard]] std::vector<std::uint32_t> wrong_numbers(const Evidence& evidence,
+                                                         const course::Parameter& array) const {
+    const ArrayResult& got = evidence.run.arrays.at(array.array);
+    const ArrayResult& wanted = evidence.expected.arrays.at(array.array);
+    const course::ElementType& element = array.element;
     std::vector<std::uint32_t> wrong;
-    for (std::uint32_t at = 0; at < wanted.bytes.size() / type.bytes; ++at) {
+    if (got.bytes == wanted.bytes && got.uninitialized == wanted.uninitialized) return wrong;
+    for (std::uint32_t at = 0; at < element.numbers_in(wanted.bytes); ++at) {
       if (is_unset(wanted, at)) continue;
       if (is_unset(got, at) ||
-          !agree(type, type.bits_at(got.bytes, at), type.bits_at(wanted.bytes, at))) {
+          !agree(evidence.of, element.field_of(at).type, element.bits_at(got.bytes, at),
+                 element.bits_at(wanted.bytes, at))) {
         wrong.push_back(at);
       }
     }
     return wrong;
   }
 
- private:
-  [[nodiscard]] bool agree(const course::NumberType& type, std::uint64_t got_bits,
-                           std::uint64_t wanted_bits) const {
+  [[nodiscard]] bool agree(const course::Case& of, const course::NumberType& type,
+                           std::uint64_t got_bits, std::uint64_t wanted_bits) const {
     if (got_bits == wanted_bits) return true;
     if (type.family != course::NumberType::Family::kFloat) return false;
     const double got = type.value_of(got_bits);
     const double wanted = type.value_of(wanted_bits);
     if (!std::isfinite(wanted)) return std::isnan(wanted) && std::isnan(got);
-    return std::abs(got - wanted) <= tolerance_ + relative_tolerance_ * std::abs(wanted);
+    const double absolute = of.tolerance.absolute.value_or(tolerance_.absolute.value_or(0));
+    const double relative = of.tolerance.relative.value_or(tolerance_.relative.value_or(0));
+    return std::abs(got - wanted) <= absolute + relative * std::abs(wanted);
+  }
+
+  static std::uint32_t element_holding(const course::Parameter& array, std::uint32_t number) {
+    return std::uint32_t(number / array.element.fields.size());
+  }
+
+  /// `.x`, or nothing for a plain number.
+  static std::string member_text(const course::Parameter& array, std::uint32_t number) {
+    return array.element.is_number() ? "" : "." + array.element.field_of(number).name;
   }
 
   static std::string value_text(const course::Parameter& array, const ArrayResult& content,
-                                std::uint32_t element) {
-    if (is_unset(content, element)) return "not set";
-    return array.type.text_of(array.type.bits_at(content.bytes, element));
+                                std::uint32_t number) {
+    return is_unset(content, number) ? "not set" : array.element.text_at(content.bytes, number);
   }
 
   static Finding first_difference(const Evidence& evidence, const course::Parameter& array,
-                                  std::uint32_t element) {
+                                  std::uint32_t number) {
+    const std::uint32_t element = element_holding(array, number);
     Finding finding{.kind = Kind::kWrongResult};
-    finding.message =
-        fmt::format("{}[{}] is {}, and should be {}", array.name, element,
-                    value_text(array, evidence.run.arrays[array.array], element),
-                    value_text(array, evidence.expected.arrays[array.array], element));
+    finding.message = fmt::format("{}[{}]{} is {}, and should be {}", array.name, element,
+                                  member_text(array, number),
+                                  value_text(array, evidence.run.arrays[array.array], number),
+                                  value_text(array, evidence.expected.arrays[array.array], number));
     const std::vector<ArrayAccess>& accesses = evidence.run.accesses;
     for (std::size_t at = accesses.size(); at-- > 0;) {
       const ArrayAccess& write = accesses[at];
@@ -109,7 +127,7 @@ class ArraysCheck : public Check {
                      is_last
                          ? "writes it last"
                          : fmt::format("makes it {} before that", array.type.text_of(write.value)));
-      if (!is_last) break;
+      if (!is_last || !array.element.is_number()) break;
     }
     if (finding.labels.empty()) finding.notes.emplace_back("no thread writes that element");
     return finding;
@@ -120,10 +138,13 @@ class ArraysCheck : public Check {
     constexpr std::size_t kListed = 4;
     const ArrayResult& wanted = evidence.expected.arrays[array.array];
     std::string text = fmt::format("{} is wrong in {} of {}", array.name, wrong.size(),
-                                   count_of(wanted.bytes.size() / array.type.bytes, "element"));
+                                   count_of(array.element.numbers_in(wanted.bytes),
+                                            array.element.is_number() ? "element" : "number"));
     for (std::size_t index = 0; index < std::min(wrong.size(), kListed); ++index) {
-      text += fmt::format("{} {} is {} (expected {})", index == 0 ? ":" : ",",
-                          short_element_name(evidence.lab, evidence.of, array, wrong[index]),
+      text += fmt::format("{} {}{} is {} (expected {})", index == 0 ? ":" : ",",
+                          short_element_name(evidence.lab, evidence.of, array,
+                                             element_holding(array, wrong[index])),
+                          member_text(array, wrong[index]),
                           value_text(array, evidence.run.arrays[array.array], wrong[index]),
                           value_text(array, wanted, wrong[index]));
     }
@@ -131,8 +152,7 @@ class ArraysCheck : public Check {
   }
 
   std::vector<course::Parameter> arrays_;
-  double tolerance_ = 0;
-  double relative_tolerance_ = 0;
+  course::Tolerance tolerance_;
 };
 
 }  // namespace

@@ -15,13 +15,7 @@ class ReadOnlyCheck : public Check {
     for (const ArrayAccess& write : evidence.run.accesses) {
       if (!write.is_write) continue;
       const course::Parameter& array = evidence.lab.array_parameter(write.array);
-      if (!array.is_read_only) continue;
-      // An atomic that only looks, such as adding 0, counts as a write but changes nothing.
-      const Bytes& input = evidence.of.job.arrays[write.array].bytes;
-      if (array.type.text_of(write.value) ==
-          array.type.text_of(array.type.bits_at(input, write.element))) {
-        continue;
-      }
+      if (!array.is_read_only || !evidence.changes_input(write)) continue;
       if (findings.empty()) {
         findings.push_back(describe(evidence, array, write));
       } else {

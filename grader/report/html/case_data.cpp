@@ -53,15 +53,26 @@ std::string pack_words(const std::vector<std::string>& words) {
   return packed;
 }
 
-/// An element without a value is `?`.
-std::string pack_values(const ArrayResult& array, const course::NumberType& type,
+/// A number without a value is `?`, and a struct is `{1,2.5}`.
+std::string element_text(const ArrayResult& array, const course::ElementType& type,
+                         std::size_t element) {
+  std::string text;
+  for (std::size_t field = 0; field < type.fields.size(); ++field) {
+    const std::size_t number = element * type.fields.size() + field;
+    if (field > 0) text += ',';
+    text += std::ranges::binary_search(array.uninitialized, number)
+                ? "?"
+                : type.text_at(array.bytes, number);
+  }
+  return type.is_number() ? text : "{" + text + "}";
+}
+
+std::string pack_values(const ArrayResult& array, const course::ElementType& type,
                         const ElementWindow& window) {
   std::vector<std::string> words(window.count, "?");
   const std::size_t end = std::min(window.first + window.count, array.bytes.size() / type.bytes);
-  for (std::size_t i = window.first; i < end; ++i) {
-    if (std::ranges::binary_search(array.uninitialized, i)) continue;
-    words[i - window.first] = type.text_of(type.bits_at(array.bytes, i));
-  }
+  for (std::size_t i = window.first; i < end; ++i)
+    words[i - window.first] = element_text(array, type, i);
   return pack_words(words);
 }
 
@@ -69,7 +80,7 @@ std::string pack_values(const std::vector<ArrayResult>& arrays, const course::Pa
                         const ElementWindow& window) {
   const ArrayResult none;
   return pack_values(parameter.array < arrays.size() ? arrays[parameter.array] : none,
-                     parameter.type, window);
+                     parameter.element, window);
 }
 
 /// Each element's last writer as `grid:block`, and the whole story of as many as the cap allows.
@@ -100,9 +111,11 @@ void add_writes(Json& data, const Run& run, const course::Parameter& parameter,
   for (const std::size_t i : told) {
     if (rows.size() + writes[i].size() > caps.writes) continue;
     for (const ArrayAccess* write : writes[i]) {
-      rows.push_back(Json::array({write->element, parameter.type.text_of(write->value),
-                                  grid_number(write->thread.grid), write->thread.block,
-                                  write->thread.thread, write->site}));
+      rows.push_back(Json::array(
+          {write->element,
+           parameter.element.is_number() ? parameter.type.text_of(write->value) : "a member",
+           grid_number(write->thread.grid), write->thread.block, write->thread.thread,
+           write->site}));
     }
   }
   data["writes"] = std::move(rows);
@@ -132,8 +145,8 @@ Json array_setting_data(const grade::CaseDetail& detail, const course::Parameter
                {"readOnly", parameter.is_read_only},
                {"traced", array.trace != Trace::kNone}};
   const std::string expected = pack_values(detail.expected.arrays, parameter, window);
-  const std::string input =
-      pack_values(ArrayResult{array.initialized ? array.bytes : Bytes{}}, parameter.type, window);
+  const std::string input = pack_values(ArrayResult{array.initialized ? array.bytes : Bytes{}},
+                                        parameter.element, window);
   data["expected"] = expected;
   if (input != expected) data["input"] = input;
   return data;
@@ -156,7 +169,7 @@ Json case_data(const grade::Result& result, const grade::CaseDetail& detail, con
       const ElementWindow window = window_of(result, detail, parameter, caps);
       data["arrays"].push_back(array_setting_data(detail, parameter, window));
     } else if (const auto* bytes = std::get_if<Bytes>(&detail.job.arguments.at(i))) {
-      data["scalars"][parameter.name] = parameter.type.text_of(parameter.type.bits_at(*bytes, 0));
+      data["scalars"][parameter.name] = element_text({*bytes}, parameter.element, 0);
     }
   }
   return data;

@@ -149,7 +149,8 @@ TEST(Course, APrivateFolderAddsLabsAndOverridesSingleFiles) {
 
 Generated generated(const std::string& settings) {
   Random random("seed");
-  return generate(Settings::parse(settings, "case"), random);
+  const FileFinder no_files = [](const std::string&) { return std::nullopt; };
+  return generate(Settings::parse(settings, "case"), {random, no_files});
 }
 
 TEST(Generators, AListedGraphBecomesOffsetsAndEdges) {

@@ -1,1 +1,6 @@
-suites += {'course': {'sources': files('course_test.cpp'), 'dependencies': course_dep}}
+suites += {
+  'course': {
+    'sources': files('catalog_test.cpp', 'course_test.cpp', 'inputs_test.cpp'),
+    'dependencies': course_dep,
+  },
+}

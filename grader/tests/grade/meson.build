@@ -1,6 +1,12 @@
 suites += {
   'grade': {
-    'sources': files('grader_test.cpp', 'our_labs_test.cpp', 'stored_files_test.cpp'),
+    'sources': files(
+      'grader_test.cpp',
+      'marks_test.cpp',
+      'our_labs_test.cpp',
+      'stored_files_test.cpp',
+      'typed_inputs_test.cpp',
+    ),
     'dependencies': authoring_dep,
   },
 }

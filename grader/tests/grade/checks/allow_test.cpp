@@ -7,7 +7,7 @@ namespace cdplab::course {
 namespace {
 
 std::vector<Kind> allowed_by(const std::string& line) {
-  return read_case(Settings::parse("name = 'wide'\n" + line, "lab.toml"), {}, {}, "").allowed;
+  return read_case(Settings::parse("name = 'wide'\n" + line, "lab.toml"), {}, {}, "", {}).allowed;
 }
 
 TEST(CaseAllow, TakesOnlyFailuresThatAProgramCanSurvive) {
