@@ -1,6 +1,8 @@
 #include "analysis/happens_before.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 namespace cdplab::analysis {
 namespace {
@@ -42,9 +44,12 @@ Links HappensBefore::join(Links first, Links second) {
   const auto [older, newer] = std::minmax(first, second);
   if (older == 0 || older == newer) return newer;
   if (links_[newer].point.links == older || links_[newer].also == older) return newer;
+  Union& known = unions_[(older + std::uint64_t{newer} * 7) % unions_.size()];
+  if (known.older == older && known.newer == newer) return known.both;
   const std::uint64_t time = std::max(links_[older].point.act.time, links_[newer].point.act.time);
   links_.push_back({{.act = {.time = time, .lanes = 0}, .links = newer}, older});
-  return Links(links_.size() - 1);
+  known = {older, newer, Links(links_.size() - 1)};
+  return known.both;
 }
 
 sim::TaskId HappensBefore::ancestor_at(sim::TaskId task, std::uint32_t depth) const {
@@ -86,23 +91,76 @@ sim::LaneMask HappensBefore::lanes_before_in_tree(const Act& act, const Point& p
   return is_before ? act.lanes : 0;
 }
 
-sim::LaneMask HappensBefore::search(const Act& act, Links links) const {
-  sim::LaneMask found = 0;
+sim::LaneMask HappensBefore::lanes_before_link(const Act& act, const Link& link) const {
+  const bool applies =
+      link.is_only_act ? link.point.act.time == act.time : link.point.act.lanes != 0;
+  return applies ? lanes_before_in_tree(act, link.point) : 0;
+}
+
+/// Visits each link behind @p root that is no older than @p since. A visit says whether to go on
+/// to the links behind that one, and may empty `open_` to stop.
+template <class Visit>
+void HappensBefore::walk(Links root, std::uint64_t since, const Visit& visit) const {
   ++searches_;
-  open_.assign(1, links);
-  while (!open_.empty() && found != act.lanes) {
-    const Link& link = links_[open_.back()];
+  open_.assign(1, root);
+  while (!open_.empty()) {
+    const Links next = open_.back();
+    const Link& link = links_[next];
     open_.pop_back();
     ++links_searched_;
-    // Nothing older than the act can be ordered after it. That includes link 0.
-    if (link.point.act.time < act.time || link.last_search == searches_) continue;
+    if (next == 0 || link.point.act.time < since || link.last_search == searches_) continue;
     link.last_search = searches_;
-    const bool applies =
-        link.is_only_act ? link.point.act.time == act.time : link.point.act.lanes != 0;
-    if (applies) found |= lanes_before_in_tree(act, link.point);
+    if (!visit(next)) continue;
     open_.push_back(link.also);
     open_.push_back(link.point.links);
   }
+}
+
+void HappensBefore::make_index(Links root) const {
+  index_ = {.root = root};
+  std::map<std::pair<sim::TaskId, Phase>, Links> latest;
+  walk(root, 0, [&](Links next) {
+    const Act& act = links_[next].point.act;
+    if (act.lanes != 0) index_.by_block.push_back(next);
+    if (act.lanes != 0 && !links_[next].is_only_act) {
+      Links& known = latest[{act.task, act.phase}];
+      if (links_[known].point.act.time <= act.time) known = next;
+    }
+    return true;
+  });
+  std::ranges::sort(index_.by_block, {},
+                    [&](Links next) { return block_of(links_[next].point.act); });
+  for (const auto& [key, next] : latest) index_.latest.push_back(next);
+}
+
+/// Outside the act's own block, only a point's task, phase and time matter.
+sim::LaneMask HappensBefore::look_up(const Act& act) const {
+  sim::LaneMask found = 0;
+  const auto try_each = [&](auto next, auto end) {
+    for (; next != end && found != act.lanes; ++next) {
+      ++links_searched_;
+      found |= lanes_before_link(act, links_[*next]);
+    }
+  };
+  const auto block_at = [&](Links next) { return block_of(links_[next].point.act); };
+  try_each(std::ranges::lower_bound(index_.by_block, block_of(act), {}, block_at),
+           std::ranges::upper_bound(index_.by_block, block_of(act), {}, block_at));
+  try_each(index_.latest.begin(), index_.latest.end());
+  return found;
+}
+
+sim::LaneMask HappensBefore::search(const Act& act, Links links) const {
+  if (std::exchange(last_root_, links) != links) searched_before_last_root_ = links_searched_;
+  // An index is made once searching without it has cost as much as making it can.
+  if (links != index_.root && links_searched_ - searched_before_last_root_ > 2 * links_.size())
+    make_index(links);
+  sim::LaneMask found = 0;
+  // Nothing older than the act can be ordered after it.
+  walk(links, act.time, [&](Links next) {
+    found |= next == index_.root ? look_up(act) : lanes_before_link(act, links_[next]);
+    if (found == act.lanes) open_.clear();
+    return found != act.lanes && next != index_.root;
+  });
   return found;
 }
 

@@ -6,6 +6,7 @@
 /// streams that several threads share) is a graph of links, searched only when the tree says no.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <mutex>
 #include <vector>
@@ -32,6 +33,11 @@ struct Act {
 
   bool operator==(const Act&) const = default;
 };
+
+/// One number for a block of a task.
+[[nodiscard]] inline std::uint64_t block_of(const Act& act) {
+  return std::uint64_t{act.task} << 32 | act.block;
+}
 
 /// An act, with what its lanes had been ordered after by then.
 struct Point {
@@ -96,19 +102,43 @@ class HappensBefore : public Order {
     sim::LaneMask lanes = 0;
   };
 
+  /// All the links that one leads to, for when many acts are looked for behind it, as when the
+  /// last block of a grid reads what each of the others wrote.
+  struct Index {
+    Links root = 0;
+    std::vector<Links> by_block;  ///< Sorted by task and block.
+    std::vector<Links> latest;    ///< Of each task and phase.
+  };
+
+  struct Union {
+    Links older = 0;
+    Links newer = 0;
+    Links both = 0;
+  };
+
   [[nodiscard]] sim::TaskId ancestor_at(sim::TaskId task, std::uint32_t depth) const;
   [[nodiscard]] bool subtree_precedes(sim::TaskId first, sim::TaskId second) const;
+  [[nodiscard]] sim::LaneMask lanes_before_link(const Act& act, const Link& link) const;
+  template <class Visit>
+  void walk(Links root, std::uint64_t since, const Visit& visit) const;
+  void make_index(Links root) const;
+  [[nodiscard]] sim::LaneMask look_up(const Act& act) const;
   [[nodiscard]] sim::LaneMask search(const Act& act, Links links) const;
 
   std::vector<Node> tasks_;
   std::vector<Link> links_;
   std::vector<Point> moments_;
+  std::array<Union, 61>
+      unions_{};  ///< Recent ones, so that threads that know the same share links.
 
   mutable std::mutex query_mutex_;  ///< For before(), which several threads may call.
   mutable std::uint32_t searches_ = 0;
   mutable std::uint64_t links_searched_ = 0;
   mutable std::vector<Links> open_;
   mutable std::vector<Answer> answers_;
+  mutable Index index_;
+  mutable Links last_root_ = 0;
+  mutable std::uint64_t searched_before_last_root_ = 0;
 };
 
 }  // namespace cdplab::analysis

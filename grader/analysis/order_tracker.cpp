@@ -1,7 +1,9 @@
 #include "analysis/order_tracker.hpp"
 
+#include <limits>
 #include <utility>
 
+#include "analysis/values.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::analysis {
@@ -34,18 +36,23 @@ sim::LaneMask OrderTracker::lanes_before(const Act& act, const Point& point) con
   return lanes;
 }
 
-bool OrderTracker::lacks_only_fence(sim::Thread thread, const Act& act) const {
+Links OrderTracker::unacquired(sim::Thread thread) const {
   const std::vector<ThreadOrder>& threads = blocks_[thread.block->slot].threads;
-  if (threads.empty()) return false;
-  Point point = point_of(thread);
-  const ByScope& seen = threads[thread.index].seen;
-  point.links = seen.device != 0 ? seen.device : seen.block;
-  return lanes_before(act, point) != 0;
+  return threads.empty() ? tasks_[thread.block->task->id].unacquired
+                         : threads[thread.index].unacquired;
+}
+
+bool OrderTracker::is_sealed(const Act& act) const {
+  const auto known = published_at_.find(block_of(act));
+  return known == published_at_.end() || known->second < act.time;
 }
 
 OrderTracker::ThreadOrder& OrderTracker::order_of(sim::Thread thread) {
   BlockOrder& state = blocks_[thread.block->slot];
-  if (state.threads.empty()) state.threads.assign(thread.block->threads, {.links = state.links});
+  if (state.threads.empty()) {
+    state.threads.assign(thread.block->threads,
+                         {.links = state.links, .unacquired = unacquired(thread)});
+  }
   return state.threads[thread.index];
 }
 
@@ -67,6 +74,9 @@ void OrderTracker::on_enqueue(const sim::Task& task, sim::Thread launcher) {
   // The tree shows a launch only if it was the parent's; a graph's is not.
   const bool is_in_tree = launcher.block == nullptr || launch.act.task == task.parent->id;
   tasks_.push_back({.at_start = is_in_tree ? launch.links : order_->link_to(launch)});
+  if (launcher.block == nullptr) return;
+  tasks_.back().unacquired = unacquired(launcher);
+  blocks_[launcher.block->slot].published_at = machine_->clock;
 }
 
 void OrderTracker::on_start(const sim::Task& task) {
@@ -91,7 +101,7 @@ void OrderTracker::on_start(const sim::Task& task) {
       add(by_chance, order_->link_to(previous));
     }
   }
-  tasks_[task.id] = {links, links, by_turn};
+  tasks_[task.id] = {links, links, by_turn, tasks_[task.id].unacquired};
 }
 
 void OrderTracker::on_complete(const sim::Task& task) {
@@ -107,14 +117,19 @@ void OrderTracker::on_idle() {
   host_links_ =
       order_->link_to({.act = {.time = machine_->clock, .phase = Act::Phase::kCompletion}});
   published_.clear();
+  published_at_.clear();
 }
 
 void OrderTracker::on_block_start(const sim::Block& block) {
   if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
   blocks_[block.slot] = {.links = tasks_[block.task->id].at_start};
+  published_at_[block_of(point_of(block).act)] = std::numeric_limits<std::uint64_t>::max();
 }
 
 void OrderTracker::on_block_end(const sim::Block& block) {
+  const auto entry = published_at_.find(block_of(point_of(block).act));
+  entry->second = blocks_[block.slot].published_at;
+  if (entry->second == 0) published_at_.erase(entry);
   Links links = blocks_[block.slot].links;
   for (const ThreadOrder& thread : blocks_[block.slot].threads) add(links, thread.links);
   add(tasks_[block.task->id].at_completion, links);
@@ -127,6 +142,7 @@ void OrderTracker::add(ThreadOrder& to, const ThreadOrder& more) {
   add(to.fenced.device, more.fenced.device);
   add(to.seen.block, more.seen.block);
   add(to.seen.device, more.seen.device);
+  add(to.unacquired, more.unacquired);
 }
 
 void OrderTracker::on_barrier(const sim::Block& block) {
@@ -171,6 +187,7 @@ void OrderTracker::on_open(const sim::Block& block, unsigned barrier) {
 
 void OrderTracker::on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Scope scope) {
   const bool is_wide = scope == sim::Scope::kDevice;
+  blocks_[warp.block->slot].published_at = machine_->clock;
   for (const unsigned lane : sim::EachLane(lanes)) {
     const sim::Thread thread = thread_of(warp, lane);
     ThreadOrder& state = order_of(thread);
@@ -184,21 +201,34 @@ void OrderTracker::on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Sco
 void OrderTracker::acquire(sim::Thread thread, const Published& published, sim::Strength strength) {
   ThreadOrder& state = order_of(thread);
   const auto own = published.to_block.find(thread.block->serial);
-  if (own != published.to_block.end())
-    add(strength.acquires ? state.links : state.seen.block, own->second);
-  if (strength.scope == sim::Scope::kDevice) {
-    add(strength.acquires ? state.links : state.seen.device, published.to_device);
-  }
+  const auto take = [&](Links& seen, Links links) {
+    add(strength.acquires ? state.links : seen, links);
+    if (!strength.acquires && !published.is_lock) add(state.unacquired, links);
+  };
+  if (own != published.to_block.end()) take(state.seen.block, own->second);
+  if (strength.scope == sim::Scope::kDevice) take(state.seen.device, published.to_device);
 }
 
-void OrderTracker::release(sim::Thread thread, sim::Address address, sim::Strength strength) {
+bool OrderTracker::gives_back(const sim::Access& access, unsigned lane) {
+  const Change change{access.addresses[lane], thread_of(*access.warp, lane).id(),
+                      old_word(access, lane)};
+  const std::uint64_t value = new_word(access, lane);
+  if (value == change.old_value) return false;
+  const Change last = std::exchange(changes_[change.address % changes_.size()], change);
+  return last.address == change.address && last.thread == change.thread && last.old_value == value;
+}
+
+void OrderTracker::release(sim::Thread thread, sim::Address address, sim::Strength strength,
+                           bool is_unlock) {
   if (!strength.releases && blocks_[thread.block->slot].threads.empty()) return;
   ByScope links = order_of(thread).fenced;
   if (strength.releases) links.block = links.device = order_->link_to(point_of(thread));
   if (links.block == 0) return;
   // Whoever acquires it is also after the write itself, and so may reuse or free its place.
   const Links write = order_->link_to_only(point_of(thread).act);
+  blocks_[thread.block->slot].published_at = machine_->clock;
   Published& published = published_[address];
+  published.is_lock = published.is_lock || is_unlock;
   add(published.to_block[thread.block->serial], order_->join(links.block, write));
   if (strength.scope == sim::Scope::kDevice && links.device != 0) {
     add(published.to_device, order_->join(links.device, write));
@@ -215,7 +245,8 @@ void OrderTracker::on_access(const sim::Access& access) {
     } else if (const auto published = published_.find(address); published != published_.end()) {
       acquire(thread, published->second, access.strength);
     }
-    if (access.sort != sim::Access::Sort::kRead) release(thread, address, access.strength);
+    if (access.sort != sim::Access::Sort::kRead)
+      release(thread, address, access.strength, gives_back(access, lane));
   });
 }
 

@@ -39,8 +39,13 @@ class OrderTracker : public sim::Observer {
   /// As HappensBefore::lanes_before, but paid for with the run's effort. With none left, all lanes.
   [[nodiscard]] sim::LaneMask lanes_before(const Act& act, const Point& point) const;
 
-  /// Whether a fence by the thread would now put @p act before it.
-  [[nodiscard]] bool lacks_only_fence(sim::Thread thread, const Act& act) const;
+  /// What would also be ordered before a thread if it, and those that launched it, had fenced after
+  /// each flag or ticket that they read. Locks are left out.
+  [[nodiscard]] Links unacquired(sim::Thread thread) const;
+
+  /// Whether an act's block has ended with no later fence, release or launch. Then whatever is
+  /// ordered after the act is ordered after all the threads of its grid.
+  [[nodiscard]] bool is_sealed(const Act& act) const;
 
   [[nodiscard]] std::size_t bytes_kept() const override { return order_->bytes_of_links(); }
   void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
@@ -68,10 +73,12 @@ class OrderTracker : public sim::Observer {
     Links links = 0;
     ByScope fenced;  ///< What its next strong write publishes.
     ByScope seen;    ///< What its next fence acquires.
+    Links unacquired = 0;
   };
 
   struct BlockOrder {
     std::uint64_t barrier_time = 0;
+    std::uint64_t published_at = 0;  ///< Its last fence, release or launch.
     Links links = 0;
     std::vector<ThreadOrder> threads;  ///< Empty while all are like the block.
     std::array<Links, sim::Block::kBarriers> arrivals{};
@@ -81,6 +88,7 @@ class OrderTracker : public sim::Observer {
     Links at_start = 0;
     Links at_completion = 0;  ///< So far.
     Links by_turn = 0;
+    Links unacquired = 0;
     std::uint64_t completed_at = 0;
   };
 
@@ -88,6 +96,14 @@ class OrderTracker : public sim::Observer {
   struct Published {
     Links to_device = 0;
     std::map<std::uint32_t, Links> to_block;  ///< By its serial number.
+    bool is_lock = false;
+  };
+
+  /// A strong write that changed a word.
+  struct Change {
+    sim::Address address = 0;
+    sim::ThreadId thread;
+    std::uint64_t old_value = 0;
   };
 
   [[nodiscard]] ThreadOrder& order_of(sim::Thread thread);
@@ -95,8 +111,10 @@ class OrderTracker : public sim::Observer {
   [[nodiscard]] ThreadOrder pooled(const sim::Warp& warp, sim::LaneMask lanes);
   void add(Links& to, Links more) { to = order_->join(to, more); }
   void add(ThreadOrder& to, const ThreadOrder& more);
+  /// Whether a write puts back what the same thread took from that word, as an unlock does.
+  [[nodiscard]] bool gives_back(const sim::Access& access, unsigned lane);
   void acquire(sim::Thread thread, const Published& published, sim::Strength strength);
-  void release(sim::Thread thread, sim::Address address, sim::Strength strength);
+  void release(sim::Thread thread, sim::Address address, sim::Strength strength, bool is_unlock);
 
   Turns turns_;
   const sim::Machine* machine_ = nullptr;
@@ -105,6 +123,9 @@ class OrderTracker : public sim::Observer {
   std::vector<TaskOrder> tasks_{1};
   std::vector<BlockOrder> blocks_;
   std::unordered_map<sim::Address, Published> published_;
+  std::array<Change, 251> changes_{};  ///< The last of each word, as far as there is room.
+  /// By block_of(): when it last published. Blocks that ended and never did are left out.
+  std::unordered_map<std::uint64_t, std::uint64_t> published_at_;
 };
 
 }  // namespace cdplab::analysis

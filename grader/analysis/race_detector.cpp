@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "analysis/runs.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::analysis {
 namespace {
 
 using Sort = sim::Access::Sort;
-
-bool is_plain_write(const Record& record) {
-  return record.writes() && record.scope == sim::Scope::kNone;
-}
 
 /// Whether each is atomic or volatile, in a scope that includes the other's thread.
 bool are_both_strong(const Record& a, const Record& b) {
@@ -22,59 +19,24 @@ bool are_both_strong(const Record& a, const Record& b) {
          (a.scope == sim::Scope::kDevice && b.scope == sim::Scope::kDevice);
 }
 
-/// Gives @p record the longest run of the lowest of @p lanes that lie evenly spaced in one line.
-/// @return That line.
-std::size_t take_run(const sim::Access& access, sim::LaneMask lanes, Record& record) {
-  const unsigned first = sim::lowest_lane(lanes);
-  const std::size_t line = access.offset(first) / kLineBytes;
-  const auto start = int(access.offset(first) % kLineBytes);
-  const ByteMask element = sim::low_bits(access.bytes);
-  record.lanes = sim::lane_bit(first);
-  record.bytes = element << start;
-  record.last_lane = std::uint8_t(first);
-  int stride = 0;
-  for (const unsigned lane : sim::EachLane(lanes & ~record.lanes)) {
-    const std::size_t offset = access.offset(lane) - line * kLineBytes;
-    if (offset >= kLineBytes) break;
-    const int apart = int(lane - first);
-    if (sim::is_one_lane(record.lanes))
-      stride = apart == 1 ? int(offset) - start : (int(offset) - start) / apart;
-    // Lanes that write the same bytes race with each other, so they need a record each.
-    if (int(offset) != start + stride * apart || (stride == 0 && is_plain_write(record))) break;
-    record.lanes |= sim::lane_bit(lane);
-    record.bytes |= element << offset;
-  }
-  record.stride = std::int8_t(sim::is_one_lane(record.lanes) ? 0 : stride);
-  record.origin = std::int16_t(start - int(first) * record.stride);
-  return line;
+/// Whether two accesses to the same bytes race, unless something orders them.
+bool conflict(const Record& old, const Record& record) {
+  if (!old.writes() && !record.writes()) return false;
+  if (!are_both_strong(old, record)) return true;
+  return record.role == Role::kVolatileData &&
+         (old.role == Role::kVolatileData || (old.role == Role::kAtomicChange && record.writes()));
 }
 
-/// Whether a whole warp accesses elements that lie side by side.
-bool is_dense(const sim::Access& access) {
-  if (access.lanes != sim::kAllLanes) return false;
-  sim::Address gaps = 0;
-  for (unsigned lane = 1; lane < sim::kWarpSize; ++lane) {
-    gaps |= (access.addresses[lane] - access.addresses[lane - 1]) ^ access.bytes;
-  }
-  return gaps == 0 && access.offset(0) % access.bytes == 0;
-}
-
-/// What take_run() gives for a dense access, without looking at each lane.
-std::size_t take_dense_run(const sim::Access& access, sim::LaneMask lanes, Record& record) {
-  const unsigned first = sim::lowest_lane(lanes);
-  const auto start = unsigned(access.offset(first) % kLineBytes);
-  const unsigned count =
-      std::min((kLineBytes - start) >> std::countr_zero(access.bytes), sim::kWarpSize - first);
-  record.lanes = sim::LaneMask(sim::low_bits(count) << first);
-  record.bytes = sim::low_bits(count * access.bytes) << start;
-  record.last_lane = std::uint8_t(first);
-  record.stride = std::int8_t(count == 1 ? 0 : access.bytes);
-  record.origin = std::int16_t(int(start) - int(first) * record.stride);
-  return access.offset(first) / kLineBytes;
+/// The bytes of @p old for which @p record takes its place, since all that conflicts with the one
+/// conflicts with the other.
+ByteMask replaced(const Record& old, const Record& record) {
+  const bool replaces = record.is_plain() || (old.role == record.role && old.size == record.size);
+  return record.writes_data() && replaces ? record.bytes : 0;
 }
 
 Race::Side side_of(const Record& record, unsigned lane) {
-  return {record.thread(lane), record.site, record.sort, record.scope};
+  return {record.thread(lane), record.site, record.sort, record.scope,
+          record.role == Role::kVolatileData};
 }
 
 }  // namespace
@@ -91,7 +53,21 @@ RegionShadow& RaceDetector::shadow_of(const sim::Region& region, const sim::Bloc
   return shadow;
 }
 
+void RaceDetector::on_attach(const sim::Machine& machine) {
+  machine_ = &machine;
+  roles_.attach(machine.code);
+}
+
+void RaceDetector::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
+  handovers_.note_launch(task);
+}
+
+void RaceDetector::on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Scope scope) {
+  handovers_.note_fence(warp, lanes, scope, tracker_.point_of(*warp.block));
+}
+
 void RaceDetector::on_idle() {
+  handovers_.clear();
   for (const std::uint32_t region : touched_) global_[region] = {};
   touched_.clear();
   records_.clear();
@@ -99,6 +75,8 @@ void RaceDetector::on_idle() {
 }
 
 void RaceDetector::on_block_end(const sim::Block& block) {
+  roles_.forget(block);
+  handovers_.end_block(tracker_.point_of(block).act);
   if (block.slot >= shared_.size()) return;
   for (RegionShadow& shadow : shared_[block.slot]) records_.release(shadow);
   shared_[block.slot].clear();
@@ -122,8 +100,18 @@ void RaceDetector::on_access(const sim::Access& access) {
       .access = &access,
       .region = access.region};
   RegionShadow& shadow = shadow_of(*access.region, &block);
-  const auto take = is_dense(access) ? take_dense_run : take_run;
-  for (sim::LaneMask left = access.lanes; left != 0; left &= ~probe.record.lanes) {
+  if (scope == sim::Scope::kNone) return check_lanes(shadow, probe, access.lanes);
+  const Roles::Part part = roles_.of(access, probe.common);
+  check_lanes(shadow, probe, access.lanes & ~part.lanes);
+  probe.record.role = part.role;
+  check_lanes(shadow, probe, part.lanes);
+  handovers_.note(access, probe.common);
+}
+
+void RaceDetector::check_lanes(RegionShadow& shadow, Probe& probe, sim::LaneMask lanes) {
+  const sim::Access& access = *probe.access;
+  const auto take = lanes == sim::kAllLanes && is_dense(access) ? take_dense_run : take_run;
+  for (sim::LaneMask left = lanes; left != 0; left &= ~probe.record.lanes) {
     probe.line = take(access, left, probe.record);
     check_and_keep(shadow.line(probe.line, access.region->size), probe);
   }
@@ -183,8 +171,8 @@ void RaceDetector::on_free(const sim::Region& region, sim::Thread thread) {
 void RaceDetector::check_and_keep(Line& line, const Probe& probe) {
   check(line, probe);
   const Record& record = probe.record;
-  if (record.scope == sim::Scope::kNone)
-    return records_.push(record.writes() ? line.writes : line.reads, record);
+  if (record.writes_data()) return records_.push(line.writes, record);
+  if (record.is_plain()) return records_.push_read(line, record);
   const bool is_alike = line.strong.head == 0 || line.strong_size == record.size;
   line.strong_size = is_alike && record.scope == sim::Scope::kDevice ? record.size : Line::kMixed;
   records_.push(line.strong, record);
@@ -203,40 +191,47 @@ void RaceDetector::notice_talk(Line& line, const Probe& probe) {
   records_.sweep(line.strong, notice);
 }
 
+/// Visits the records of a list that conflict with @p record.
+template <class Visit>
+void RaceDetector::search(RecordList& list, const Record& record, const Visit& visit) {
+  records_.pay_for_search(list, machine_->clock);
+  machine_->effort.spend(list.length);
+  records_.sweep(list, [&](Record& old) {
+    if ((old.bytes & record.bytes) != 0 && conflict(old, record)) visit(old);
+  });
+}
+
 void RaceDetector::check(Line& line, const Probe& probe) {
   const Record& record = probe.record;
   if (!children_talk_ && tracker_.by_turn(record.task) != 0) notice_talk(line, probe);
-  const ByteMask replaced = is_plain_write(record) ? record.bytes : 0;
-  const auto check_plain = [&](RecordList& list) {
-    if ((list.bytes & record.bytes) == 0) return;
-    machine_->effort.spend(list.length);
-    records_.sweep(list, [&](Record& old) {
-      if ((old.bytes & record.bytes) != 0) old.bytes &= ~replaced | compare(old, probe);
-    });
+  const auto check_one = [&](Record& old) {
+    old.bytes &= ~replaced(old, record) | compare(old, probe);
   };
-  check_plain(line.writes);
-  if (record.writes()) check_plain(line.reads);
-  const bool is_alike = record.scope == sim::Scope::kDevice && record.size == line.strong_size;
+  if ((line.writes.bytes & record.bytes) != 0) search(line.writes, record, check_one);
+  if (record.writes() && (line.reads.bytes & record.bytes) != 0) {
+    search(line.reads, record, check_one);
+    line.cover = {};
+  }
+  const bool is_alike = record.scope == sim::Scope::kDevice && record.size == line.strong_size &&
+                        !record.writes_data();
   if (!is_alike && (line.strong.bytes & record.bytes) != 0) check_strong(line, probe);
 }
 
 void RaceDetector::check_strong(Line& line, const Probe& probe) {
   const Record& record = probe.record;
-  const ByteMask replaced = is_plain_write(record) ? record.bytes : 0;
-  const bool may_reset = replaced != 0 && !probe.frees && sim::is_one_lane(record.lanes);
+  const bool may_reset =
+      record.writes() && record.is_plain() && !probe.frees && sim::is_one_lane(record.lanes);
+  // Lanes that store one volatile value do not race, so none can stand for the reads of another.
+  const bool may_replace = record.is_plain() || are_apart(*probe.access);
   ByteMask observed = 0;
-  machine_->effort.spend(line.strong.length);
-  records_.sweep(line.strong, [&](Record& old) {
-    if ((old.bytes & record.bytes) == 0 || !(old.writes() || record.writes()) ||
-        are_both_strong(old, record)) {
-      return;
-    }
+  search(line.strong, record, [&](Record& old) {
     if (may_reset && old.sort == Sort::kUpdate &&
         tracker_.lanes_before(old.act(sim::lane_bit(old.last_lane)),
                               point_of(probe, sim::lowest_lane(record.lanes))) != 0) {
       observed |= old.bytes;
     }
-    old.bytes &= ~replaced | compare(old, probe, old.writes() ? observed : 0);
+    const ByteMask kept = compare(old, probe, old.writes() ? observed : 0);
+    if (may_replace) old.bytes &= ~replaced(old, record) | kept;
   });
 }
 
@@ -248,10 +243,10 @@ Point RaceDetector::point_of(const Probe& probe, unsigned lane) const {
 bool RaceDetector::writes_same_value(const Record& old, unsigned old_lane, const Probe& probe,
                                      unsigned lane) {
   const sim::Access* access = probe.access;
-  if (access == nullptr || old.sort != Sort::kWrite || probe.record.sort != Sort::kWrite)
-    return false;
+  if (access == nullptr || !old.writes() || !probe.record.writes()) return false;
   // Memory holds the old value, unless both are lanes of this instruction.
   const bool is_pending = old.time == probe.record.time && sim::has_lane(access->lanes, old_lane);
+  if (!is_pending && are_both_strong(old, probe.record)) return false;
   const ByteMask both = old.bytes_of(old_lane) & probe.record.bytes_of(lane);
   for (auto at = unsigned(std::countr_zero(both)); at < unsigned(std::bit_width(both)); ++at) {
     const std::uint8_t before = is_pending
@@ -276,29 +271,54 @@ ByteMask RaceDetector::compare(const Record& old, const Probe& probe, ByteMask o
       point.links = tracker_.by_turn(record.task);
       unordered &= ~tracker_.lanes_before(old.act(rivals), point);
     }
-    if (unordered == 0) continue;
-    const unsigned rival = sim::lowest_lane(unordered);
-    const ByteMask both = own & old.bytes & old.bytes_of(rival);
-    Race race{.earlier = side_of(old, rival),
-              .later = side_of(record, lane),
-              .region = probe.region,
-              .offset = probe.line * kLineBytes + std::size_t(std::countr_zero(both)),
-              .bytes = std::min(old.size, record.size)};
-    if (probe.frees) {
-      race.nature = Race::Nature::kFree;
-    } else if ((both & ~observed) == 0) {
-      race.nature = Race::Nature::kCounterReset;
-    } else if (writes_same_value(old, rival, probe, lane)) {
-      race.nature = Race::Nature::kSameValue;
-      kept |= own;
-    }
-    race.lacks_only_fence =
-        probe.block != nullptr && tracker_.lacks_only_fence({probe.block, race.later.thread.thread},
-                                                            old.act(sim::lane_bit(rival)));
-    machine_->effort.spend(sim::Effort::kUnitsInStep / 4);
-    report_(race);
+    if (unordered != 0 && judge(old, unordered, probe, lane, observed)) kept |= own;
   }
   return kept;
+}
+
+bool RaceDetector::is_tolerated(const Record& old, const Probe& probe, bool is_same_value) const {
+  // The records of copies and fills are as wide as a line.
+  const bool are_threads = probe.access != nullptr && old.size != kLineBytes;
+  return are_threads && tolerant_.contains(probe.region) &&
+         (is_same_value || !old.writes() || !probe.record.writes());
+}
+
+bool RaceDetector::judge(const Record& old, sim::LaneMask unordered, const Probe& probe,
+                         unsigned lane, ByteMask observed) {
+  const Record& record = probe.record;
+  const Point point = point_of(probe, lane);
+  sim::LaneMask unacquired = 0;
+  if (probe.block != nullptr) {
+    Point hopeful = point;
+    hopeful.links = tracker_.unacquired({probe.block, record.thread(lane).thread});
+    if (hopeful.links != 0) unacquired = tracker_.lanes_before(old.act(unordered), hopeful);
+  }
+  const unsigned rival =
+      sim::lowest_lane(unordered == unacquired ? unordered : unordered & ~unacquired);
+  const bool is_same_value = writes_same_value(old, rival, probe, lane);
+  if (is_same_value && are_both_strong(old, record)) return true;
+  if (is_tolerated(old, probe, is_same_value)) return is_same_value;
+
+  const ByteMask both = record.bytes_of(lane) & record.bytes & old.bytes & old.bytes_of(rival);
+  Race race{.earlier = side_of(old, rival),
+            .later = side_of(record, lane),
+            .region = probe.region,
+            .offset = probe.line * kLineBytes + std::size_t(std::countr_zero(both)),
+            .bytes = std::min(old.size, record.size),
+            .handover = handovers_.between({{old.act(sim::lane_bit(rival))}, old.site},
+                                           {point, record.site})};
+  if (probe.frees) {
+    race.nature = Race::Nature::kFree;
+  } else if ((both & ~observed) == 0) {
+    race.nature = Race::Nature::kCounterReset;
+  } else if (is_same_value && old.sort == Sort::kWrite && record.sort == Sort::kWrite) {
+    race.nature = Race::Nature::kSameValue;
+  } else if (unordered == unacquired) {
+    race.nature = Race::Nature::kUnacquired;
+  }
+  machine_->effort.spend(sim::Effort::kUnitsInStep / 4);
+  report_(race);
+  return race.nature == Race::Nature::kSameValue;
 }
 
 }  // namespace cdplab::analysis

@@ -4,50 +4,38 @@
 
 #include <cstddef>
 #include <functional>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "analysis/order_tracker.hpp"
-#include "analysis/shadow.hpp"
+#include "analysis/race.hpp"
+#include "analysis/record_pool.hpp"
+#include "analysis/roles.hpp"
 
 namespace cdplab::analysis {
-
-struct Race {
-  enum class Nature {
-    kHarmful,
-    kSameValue,     ///< Two writes of the same value.
-    kCounterReset,  ///< A plain write after an atomic that came after the other side's.
-    kFree,          ///< The later side frees the block.
-  };
-
-  struct Side {
-    sim::ThreadId thread;
-    Site site = 0;
-    sim::Access::Sort sort = sim::Access::Sort::kRead;
-    sim::Scope scope = sim::Scope::kNone;
-  };
-
-  Nature nature = Nature::kHarmful;
-  Side earlier;
-  Side later;
-  const sim::Region* region = nullptr;
-  std::size_t offset = 0;
-  std::size_t bytes = 0;
-  bool lacks_only_fence = false;  ///< The later side has read a flag that the earlier one fenced.
-};
 
 /// Must see each event after the OrderTracker, so that an acquiring access is ordered by what it
 /// reads.
 class RaceDetector : public sim::Observer {
  public:
-  RaceDetector(const OrderTracker& tracker, std::function<void(const Race&)> report)
-      : tracker_(tracker), order_(*tracker.order()), report_(std::move(report)) {}
+  RaceDetector(const OrderTracker& tracker, std::function<void(const Race&)> report,
+               const HistoryLimits& limits = {})
+      : tracker_(tracker),
+        order_(*tracker.order()),
+        report_(std::move(report)),
+        records_(tracker, limits) {}
+
+  /// Lets threads write one value to an element of a region in any order, and read it meanwhile.
+  void tolerate_same_value(const sim::Region& region) { tolerant_.insert(&region); }
 
   [[nodiscard]] std::size_t bytes_kept() const override { return records_.bytes(); }
-  void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
+  void on_attach(const sim::Machine& machine) override;
+  void on_enqueue(const sim::Task& task, sim::Thread launcher) override;
   void on_idle() override;
   void on_block_end(const sim::Block& block) override;
   void on_access(const sim::Access& access) override;
+  void on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Scope scope) override;
   void on_transfer(const sim::Transfer& transfer) override;
   void on_free(const sim::Region& region, sim::Thread thread) override;
 
@@ -64,12 +52,19 @@ class RaceDetector : public sim::Observer {
   };
 
   [[nodiscard]] RegionShadow& shadow_of(const sim::Region& region, const sim::Block* block);
+  void check_lanes(RegionShadow& shadow, Probe& probe, sim::LaneMask lanes);
   void check_and_keep(Line& line, const Probe& probe);
   void check(Line& line, const Probe& probe);
   void notice_talk(Line& line, const Probe& probe);
+  template <class Visit>
+  void search(RecordList& list, const Record& record, const Visit& visit);
   void check_strong(Line& line, const Probe& probe);
   /// @return The bytes for which @p old must still be kept after a plain write.
   ByteMask compare(const Record& old, const Probe& probe, ByteMask observed = 0);
+  /// @return Whether the two write the same value.
+  bool judge(const Record& old, sim::LaneMask unordered, const Probe& probe, unsigned lane,
+             ByteMask observed);
+  [[nodiscard]] bool is_tolerated(const Record& old, const Probe& probe, bool is_same_value) const;
   [[nodiscard]] Point point_of(const Probe& probe, unsigned lane) const;
   [[nodiscard]] static bool writes_same_value(const Record& old, unsigned old_lane,
                                               const Probe& probe, unsigned lane);
@@ -82,6 +77,9 @@ class RaceDetector : public sim::Observer {
   /// turns order nothing. After that it may know that its turn has come.
   bool children_talk_ = false;
   RecordPool records_;
+  Roles roles_;
+  Handovers handovers_{order_};
+  std::set<const sim::Region*> tolerant_;
   std::vector<RegionShadow> global_;               ///< By region.
   std::vector<std::uint32_t> touched_;             ///< The regions that have a shadow.
   std::vector<std::vector<RegionShadow>> shared_;  ///< By block, then by variable.

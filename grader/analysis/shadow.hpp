@@ -16,6 +16,14 @@ inline constexpr unsigned kLineBytes = 64;
 /// A bit for each byte of a line.
 using ByteMask = std::uint64_t;
 
+/// What an atomic or volatile access is for, which decides the others of its kind that it races
+/// with.
+enum class Role : std::uint8_t {
+  kSignal,        ///< It races with none of them. Plain accesses have this role too.
+  kAtomicChange,  ///< A volatile store may wipe it out.
+  kVolatileData,
+};
+
 /// The access of some lanes of one instruction to one line: lane `i` is at `origin + i * stride`.
 struct Record {
   ByteMask bytes = 0;  ///< Those that no later write has replaced.
@@ -32,8 +40,13 @@ struct Record {
   std::uint8_t last_lane = 0;  ///< Of an atomic, the one that took effect last.
   sim::Access::Sort sort = sim::Access::Sort::kRead;
   sim::Scope scope = sim::Scope::kNone;
+  Role role = Role::kSignal;
 
   [[nodiscard]] bool writes() const { return sort != sim::Access::Sort::kRead; }
+  [[nodiscard]] bool is_plain() const { return scope == sim::Scope::kNone; }
+  [[nodiscard]] bool writes_data() const {
+    return writes() && (is_plain() || role == Role::kVolatileData);
+  }
   [[nodiscard]] unsigned offset_of(unsigned lane) const {
     return unsigned(origin + int(lane) * stride);
   }
@@ -57,16 +70,25 @@ struct Record {
 struct RecordList {
   ByteMask bytes = 0;  ///< At least those of its records.
   std::uint32_t head = 0;
-  std::uint16_t length = 0;
-  std::uint16_t length_when_thinned = 0;
+  std::uint32_t length : 26 = 0;
+  std::uint32_t thinned_bits : 5 = 0;  ///< The width of its length when it was last thinned.
+  std::uint32_t is_sampled : 1 = 0;    ///< It has lost records that no other stands for.
+};
+
+/// Bytes for which a further read at one site by one grid needs no record.
+struct Cover {
+  ByteMask bytes = 0;
+  sim::TaskId task = 0;
+  Site site = 0;
 };
 
 struct Line {
   static constexpr std::uint8_t kMixed = 0xff;
 
-  RecordList writes;
+  RecordList writes;  ///< Plain ones, and those of volatile data.
   RecordList reads;
   RecordList strong;
+  Cover cover;
   /// While all strong accesses have this size and the device's scope, they cannot race each other.
   std::uint8_t strong_size = 0;
 };
@@ -90,41 +112,6 @@ class RegionShadow {
  private:
   static constexpr std::size_t kPageLines = 64;
   std::vector<std::vector<Line>> pages_;
-};
-
-class RecordPool {
- public:
-  /// A list that grows long keeps, for each byte, only its newest and its oldest records.
-  void push(RecordList& list, const Record& record);
-
-  /// Visits each record, which may lose bytes; one that is left with none is dropped.
-  template <class Visit>
-  void sweep(RecordList& list, const Visit& visit) {
-    list.bytes = 0;
-    for (std::uint32_t* link = &list.head; *link != 0;) {
-      Record& record = records_[*link];
-      visit(record);
-      list.bytes |= record.bytes;
-      if (record.bytes != 0) {
-        link = &record.next;
-      } else {
-        spare_.push_back(*link);
-        *link = record.next;
-        --list.length;
-      }
-    }
-  }
-
-  [[nodiscard]] std::size_t bytes() const { return records_.size() * sizeof(Record); }
-  void release(RegionShadow& shadow);
-  /// Every list must be forgotten too.
-  void clear();
-
- private:
-  void thin(RecordList& list, bool is_crowded);
-
-  std::vector<Record> records_{1};
-  std::vector<std::uint32_t> spare_;
 };
 
 }  // namespace cdplab::analysis

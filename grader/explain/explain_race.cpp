@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "explain/explain.hpp"
+#include "explain/explain_handover.hpp"
 
 namespace cdplab::explain {
 namespace {
@@ -17,6 +18,13 @@ const char* verb(const analysis::Race::Side& side) {
 
 const char* participle(const analysis::Race::Side& side) {
   return side.sort == sim::Access::Sort::kRead ? "reading" : "writing";
+}
+
+bool writes(const analysis::Race::Side& side) { return side.sort != sim::Access::Sort::kRead; }
+
+/// Whether one side sets a value that the other updates atomically.
+bool is_reset(const analysis::Race::Side& side, const analysis::Race::Side& other) {
+  return side.sort == sim::Access::Sort::kWrite && other.sort == sim::Access::Sort::kUpdate;
 }
 
 class RaceStory {
@@ -35,6 +43,8 @@ class RaceStory {
     if (race_.nature != analysis::Race::Nature::kFree && are_grids &&
         child_towards(grid_of(second_), grid_of(first_)) != kHost) {
       std::swap(first_, second_);  // The parent's line is the one to change.
+    } else if (first_.thread.task == second_.thread.task && is_reset(second_, first_)) {
+      std::swap(first_, second_);
     }
     label_access(first_, race_.nature == analysis::Race::Nature::kFree ? "frees" : verb(first_));
     label_access(second_, verb(second_));
@@ -91,15 +101,33 @@ class RaceStory {
     finding_.why =
         "the threads of a block run in any order, and nothing between these two accesses makes one "
         "wait for the other.";
-    if (first_.thread.thread / sim::kWarpSize == second_.thread.thread / sim::kWarpSize) {
-      finding_.why += " Being in the same warp orders nothing either.";
+    const bool share_warp =
+        first_.thread.thread / sim::kWarpSize == second_.thread.thread / sim::kWarpSize;
+    if (share_warp) finding_.why += " Being in the same warp orders nothing either.";
+    const bool is_one_warp = grids_[grid_of(first_)].block.volume() <= sim::kWarpSize;
+    const char* barrier = is_one_warp ? "__syncwarp()" : "__syncthreads()";
+    const bool is_one_line = narrator_.line(first_.site) == narrator_.line(second_.site);
+    if (writes(first_) && writes(second_) && !is_reset(first_, second_)) {
+      finding_.fix =
+          "give each thread its own element, let only one thread write, or update it with an "
+          "atomic such as atomicAdd().";
+      if (!is_one_line)
+        finding_.fix += fmt::format(
+            " If one write must come first, put {} "
+            "between the two.",
+            barrier);
+    } else if (is_one_line) {
+      finding_.fix = fmt::format(
+          "if the threads exchange values, split the line: read into a local variable, call {0}, "
+          "write, and call {0} again. If they all update one value, use an atomic such as "
+          "atomicAdd().",
+          barrier);
+    } else {
+      finding_.fix = fmt::format(
+          "put {} between the two, where every thread of the block reaches it.", barrier);
     }
-    finding_.fix =
-        first_.site == second_.site || (first_.sort != sim::Access::Sort::kRead &&
-                                        second_.sort != sim::Access::Sort::kRead)
-            ? "give each thread its own element, let only one thread write, or update it with an "
-              "atomic such as atomicAdd()."
-            : "put __syncthreads() between the two, where every thread of the block reaches it.";
+    if (share_warp && !is_one_warp && finding_.fix.find(barrier) != std::string::npos)
+      finding_.fix += " Where only one warp takes part, use __syncwarp() instead.";
   }
 
   void tell_grid() {
@@ -214,8 +242,6 @@ class RaceStory {
   }
 
   void add_caveats() {
-    const bool first_is_strong = first_.scope != sim::Scope::kNone;
-    const bool second_is_strong = second_.scope != sim::Scope::kNone;
     if (race_.nature == analysis::Race::Nature::kSameValue) {
       finding_.severity = Severity::kWarning;
       finding_.message =
@@ -233,14 +259,19 @@ class RaceStory {
           "in this run.";
       finding_.fix =
           "reset it with atomicExch(), or call __threadfence() on both sides of the atomic.";
-    } else if (race_.lacks_only_fence) {
-      finding_.why =
-          "a handover through an atomic needs a fence on each side, and here only the thread that "
-          "hands over has one. It usually works on a GPU, but the other's access may still be "
-          "served from before the atomic.";
-      finding_.fix =
-          fmt::format("call __threadfence() after the atomic or volatile read, before {}.",
-                      narrator_.line(race_.later.site));
+    } else {
+      explain_strength();
+      advise_on_handover(finding_, race_, narrator_);
+    }
+  }
+
+  void explain_strength() {
+    const bool first_is_strong = first_.scope != sim::Scope::kNone;
+    const bool second_is_strong = second_.scope != sim::Scope::kNone;
+    if (first_.is_volatile_data || second_.is_volatile_data) {
+      finding_.why +=
+          " volatile makes each access reach memory, but it neither orders threads nor joins a "
+          "read and a write into one step.";
     } else if (first_is_strong && second_is_strong) {
       finding_.why =
           "atomics are atomic towards each other only if they have the same size and each one's "

@@ -59,7 +59,11 @@ std::size_t FindingLog::bytes_kept() const {
 }
 
 void FindingLog::add(const analysis::Race& race) {
-  count_or_explain(topic_of(race.nature), race.later.site, race.earlier.site, race);
+  const std::size_t index =
+      count_or_explain(topic_of(race.nature), race.later.site, race.earlier.site, race);
+  // NVIDIA's own samples hand data over so.
+  if (race.nature == analysis::Race::Nature::kUnacquired && standard_ == Standard::kWholeProgram)
+    findings_[index].severity = Severity::kWarning;
 }
 
 void FindingLog::on_fault(const sim::Fault& fault) {
@@ -145,8 +149,9 @@ void FindingLog::add_unflushed_output() {
 void FindingLog::drop_warnings_beside_errors() {
   for (const auto& [key, index] : known_) {
     const auto [topic, site, other] = key;
-    if (topic == topic_of(analysis::Race::Nature::kSameValue) &&
-        known_.contains({topic_of(analysis::Race::Nature::kHarmful), site, other})) {
+    const bool is_mild = topic == topic_of(analysis::Race::Nature::kSameValue) ||
+                         topic == topic_of(analysis::Race::Nature::kUnacquired);
+    if (is_mild && known_.contains({topic_of(analysis::Race::Nature::kHarmful), site, other})) {
       findings_[index].message.clear();
     }
   }

@@ -4,6 +4,7 @@ explain_dep = declare_dependency(
     'explain',
     files(
       'explain_fault.cpp',
+      'explain_handover.cpp',
       'explain_race.cpp',
       'fault_texts.cpp',
       'finding_log.cpp',

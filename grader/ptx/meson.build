@@ -15,6 +15,8 @@ ptx_dep = declare_dependency(
       'lexer.cpp',
       'module.cpp',
       'parser.cpp',
+      'polls.cpp',
+      'value_flow.cpp',
     ),
     dependencies: ptx_needs,
     override_options: ['optimization=2'],

@@ -13,6 +13,7 @@
 
 #include "model/run.hpp"
 #include "ptx/module.hpp"
+#include "ptx/volatile_use.hpp"
 #include "sim/address.hpp"
 #include "sim/alu/atomic.hpp"
 #include "sim/alu/operation.hpp"
@@ -52,6 +53,7 @@ struct Strength {
   Scope scope = Scope::kNone;
   bool acquires = false;
   bool releases = false;
+  ptx::VolatileUse use = ptx::VolatileUse::kNone;
 };
 
 /// What a register operation does with uninitialised bits.

@@ -100,6 +100,7 @@ class Device {
 
   /// For observers and their tests.
   [[nodiscard]] const Machine& machine() const { return *machine_; }
+  [[nodiscard]] Machine& machine() { return *machine_; }
 
  private:
   std::unique_ptr<Machine> machine_;

@@ -109,6 +109,20 @@ void Machine::run_until(TaskId task) {
   }
 }
 
+void Machine::run_instead(TaskId grid, Schedule other, std::vector<Observer*> observers,
+                          std::uint64_t last_step) {
+  schedule = std::move(other);
+  observers_ = std::move(observers);
+  try {
+    notify(&Observer::on_start, tasks.open_task(grid));
+    start_block(tasks.open_task(grid));
+    while (ending == Ending::kFinished && !tasks.is_complete(grid) && clock <= last_step)
+      take_turn();
+  } catch (const Stopped&) {
+    return;
+  }
+}
+
 bool Machine::has_room() const {
   if (progress.is_stalled(scheduler.queued_warps())) {
     return resident_threads_ < kMostResidentThreads;

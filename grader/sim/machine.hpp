@@ -29,6 +29,12 @@ class Machine {
   /// Runs until @p task is complete or, for kHostTask, until everything is.
   void run_until(TaskId task);
 
+  /// For a copy of the process that was made as @p grid was about to start. Runs it under another
+  /// schedule until it is complete or the clock passes @p last_step. The copy cannot go back.
+  /// @pre No other grid has started without exiting, and @p observers have not heard of the start.
+  void run_instead(TaskId grid, Schedule other, std::vector<Observer*> observers,
+                   std::uint64_t last_step);
+
   template <class... Parameters, class... Arguments>
   void notify(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
@@ -56,7 +62,7 @@ class Machine {
   [[nodiscard]] Site add_site(const SourceLocation& location);
 
   const Code& code;
-  const Schedule schedule;
+  Schedule schedule;
   const WorkLimits work_limits;
   DeviceLimits limits;
   std::vector<SourceLocation> sites;  ///< The program's, then the host's.

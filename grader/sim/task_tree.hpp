@@ -18,6 +18,7 @@ class TaskTree {
   explicit TaskTree(Machine& machine);
 
   [[nodiscard]] Task& host() { return *tasks_[kHostTask]; }
+  [[nodiscard]] Task& open_task(TaskId task) { return *tasks_[task]; }
   [[nodiscard]] StreamId add_stream(StreamKind kind, TaskId owner);
   [[nodiscard]] StreamId tail_stream_of(Task& task);
   [[nodiscard]] std::vector<Stream>& streams() { return streams_; }

@@ -61,7 +61,7 @@ void decode_guarded(Emitter& out, const ptx::Instruction& instruction, std::uint
 
 FunctionDecoder::FunctionDecoder(Code& code, LiteralPool& literals, const SymbolTable& symbols,
                                  const ptx::Module& module, const UserFiles& user_files)
-    : code_(code), literals_(literals), symbols_(symbols) {
+    : code_(code), literals_(literals), symbols_(symbols), polls_(module) {
   auto& names = code.user_files.emplace_back();
   for (const auto& [number, path] : module.files) {
     File& file = files_[number];
@@ -94,6 +94,12 @@ void FunctionDecoder::decode_body(const ptx::Function& source, Function& functio
     decode_guarded(out, instruction, std::uint32_t(first_ops.size()));
     for (Op& op : std::span(function.ops).subspan(first_ops.back()))
       op.instruction = std::uint32_t(first_ops.size());
+    const bool is_strong = function.ops.size() > first_ops.back() &&
+                           function.ops.back().strength.scope != Scope::kNone;
+    if (is_strong && !instruction.locations.empty() &&
+        files_[instruction.locations.front().file].user_name) {
+      function.ops.back().strength.use = polls_.of(source, std::uint32_t(first_ops.size() - 1));
+    }
   }
   first_ops.push_back(std::uint32_t(function.ops.size()));
   decode_instruction(out, {.opcode = "ret"});

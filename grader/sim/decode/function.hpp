@@ -8,6 +8,7 @@
 #include <string>
 #include <tuple>
 
+#include "ptx/polls.hpp"
 #include "sim/decode/emitter.hpp"
 
 namespace cdplab::sim {
@@ -33,6 +34,7 @@ class FunctionDecoder {
   Code& code_;
   LiteralPool& literals_;
   const SymbolTable& symbols_;
+  ptx::PollFinder polls_;
   std::map<std::uint32_t, File> files_;
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, Site> sites_;
 };

@@ -5,9 +5,10 @@
 
 #include <bitset>
 #include <map>
+#include <set>
 #include <vector>
 
-#include "sim/observer.hpp"
+#include "sim/machine.hpp"
 
 namespace cdplab::probe {
 
@@ -23,6 +24,12 @@ class Closure : public sim::Observer {
     unsigned bytes;
     bool writes;
     sim::Scope scope;
+    bool is_data;           ///< Volatile, and no mere signal.
+    bool is_atomic_change;  ///< Any other strong write that changes the value.
+    bool waits;
+    bool is_atomic;
+    std::uint64_t time;
+    std::uint8_t first_byte;  ///< Of what it writes.
   };
 
   /// Only accesses to the array of this name are kept.
@@ -37,8 +44,12 @@ class Closure : public sim::Observer {
     const bool overlap = a.address < b.address + b.bytes && b.address < a.address + a.bytes;
     const bool both_strong = a.bytes == b.bytes && reaches(a.scope, a.thread, b.thread) &&
                              reaches(b.scope, b.thread, a.thread);
-    return overlap && (a.writes || b.writes) && !both_strong && !is_before(a, b);
+    const bool write_alike = a.time == b.time && a.first_byte == b.first_byte;
+    const bool mix_data = b.is_data && (a.is_data ? !write_alike : a.is_atomic_change && b.writes);
+    return overlap && (a.writes || b.writes) && (!both_strong || mix_data) && !is_before(a, b);
   }
+
+  void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
 
   void on_enqueue(const sim::Task& task, sim::Thread launcher) override {
     if (launcher.block != nullptr) tasks_[task.id].start = step(launcher.id()).before;
@@ -60,6 +71,11 @@ class Closure : public sim::Observer {
     std::vector<sim::ThreadId> all;
     for (std::uint32_t i = 0; i < block.threads; ++i) all.push_back(sim::Thread{&block, i}.id());
     meet(all);
+    for (const Touch& touch : touches_) {
+      if (!touch.waits || touch.thread.task != all[0].task || touch.thread.block != all[0].block)
+        continue;
+      for (const sim::ThreadId thread : all) flags_.emplace(thread, touch.address);
+    }
   }
 
   void on_warp_sync(const sim::Warp& warp, sim::LaneMask lanes) override {
@@ -76,8 +92,8 @@ class Closure : public sim::Observer {
       const sim::Address address = access.addresses[lane];
       Node& node = step(thread);
       node.access_scope = access.strength.scope;
-      touches_.push_back({nodes_.size() - 1, thread, address, access.bytes,
-                          access.sort != Sort::kRead, node.access_scope});
+      touches_.push_back(touch_of(access, lane));
+      if (touches_.back().waits || touches_.back().is_atomic) flags_.emplace(thread, address);
       if (node.access_scope == sim::Scope::kNone) return;
       if (access.sort == Sort::kWrite) chains_[address].clear();
       node.reads_from = chains_[address];
@@ -128,6 +144,30 @@ class Closure : public sim::Observer {
            (scope == sim::Scope::kBlock && from.task == to.task && from.block == to.block);
   }
 
+  [[nodiscard]] Touch touch_of(const sim::Access& access, unsigned lane) const {
+    const sim::ThreadId thread = thread_of(*access.warp, lane).id();
+    const ptx::VolatileUse use = access.strength.use;
+    const bool writes = access.sort != sim::Access::Sort::kRead;
+    bool changes = false;
+    for (unsigned i = 0; writes && i < access.bytes; ++i)
+      changes = changes || access.region->data[access.offset(lane) + i] != access.new_byte(lane, i);
+    const bool is_atomic =
+        access.strength.scope != sim::Scope::kNone && use == ptx::VolatileUse::kNone;
+    return {.node = nodes_.size() - 1,
+            .thread = thread,
+            .address = access.addresses[lane],
+            .bytes = access.bytes,
+            .writes = writes,
+            .scope = access.strength.scope,
+            .is_data = use == ptx::VolatileUse::kData && changes == writes &&
+                       !flags_.contains({thread, access.addresses[lane]}),
+            .is_atomic_change = is_atomic && changes,
+            .waits = use == ptx::VolatileUse::kWait,
+            .is_atomic = is_atomic,
+            .time = machine_->clock,
+            .first_byte = writes ? access.new_byte(lane, 0) : std::uint8_t{0}};
+  }
+
   [[nodiscard]] std::vector<const Node*> nodes_in(const Set& set) const {
     std::vector<const Node*> found;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
@@ -156,6 +196,8 @@ class Closure : public sim::Observer {
   }
 
   std::string array_;
+  const sim::Machine* machine_ = nullptr;
+  std::set<std::pair<sim::ThreadId, sim::Address>> flags_;
   std::vector<Node> nodes_;
   std::vector<Touch> touches_;
   std::map<sim::ThreadId, Node> threads_;

@@ -1,6 +1,14 @@
 suites += {
   'analysis': {
-    'sources': files('arguments_test.cpp', 'findings_test.cpp', 'inline_ptx_test.cpp', 'random_programs_test.cpp', 'run_test.cpp'),
+    'sources': files(
+      'arguments_test.cpp',
+      'findings_test.cpp',
+      'history_test.cpp',
+      'inline_ptx_test.cpp',
+      'random_programs_test.cpp',
+      'run_test.cpp',
+      'volatile_test.cpp',
+    ),
     'dependencies': execute_dep,
   },
 }

@@ -20,7 +20,7 @@ namespace {
 /// and 32 of each block act; `who` has a bit for each of them.
 constexpr const char* kPlayer = R"(
 struct Step { int what, who, cell; };
-struct Script { int* cells; struct { int blocks, threads; Step steps[8]; } grids[4]; };
+struct Script { int *cells, *sink; struct { int blocks, threads; Step steps[8]; } grids[4]; };
 __global__ void play(const Script* script, int level) {
   __shared__ cudaStream_t streams[2];
   __shared__ cudaEvent_t event;
@@ -41,7 +41,7 @@ __global__ void play(const Script* script, int level) {
       case 3: *cell = t; break;
       case 4: reinterpret_cast<char*>(cell)[t % 4] = t; break;
       case 5: cell[t % 4] = t; break;
-      case 6: seen = *(volatile int*)cell; break;
+      case 6: if (*(volatile int*)cell == 7) seen = 1; break;
       case 7: *(volatile int*)cell = t; break;
       case 8: atomicAdd(cell, 1); break;
       case 9: atomicAdd_block(cell, 1); break;
@@ -50,17 +50,21 @@ __global__ void play(const Script* script, int level) {
       case 12: __threadfence(); atomicAdd(script->cells, 1); __threadfence(); break;
       case 13: cudaEventRecord(event, streams[step.cell % 2]); break;
       case 14: cudaStreamWaitEvent(step.cell > 1 ? nullptr : streams[step.cell], event); break;
+      case 15: *script->sink = *(volatile int*)cell; break;
+      case 16: *(volatile int*)cell += 1; break;
+      case 17: for (int n = 0; n < 2 && *(volatile int*)cell == 0; ++n) {} break;
+      case 18: *(volatile int*)cell = 1; break;
     }
-    if (step.what < 15 || level == 3) continue;
+    if (step.what < 19 || level == 3) continue;
     const cudaStream_t choices[] = {nullptr, streams[0], streams[1], cudaStreamTailLaunch,
                                     cudaStreamFireAndForget};
     const int next = min(3, level + 1 + step.cell % 2);
-    play<<<script->grids[next].blocks, script->grids[next].threads, 0, choices[step.what - 15]>>>(script, next);
+    play<<<script->grids[next].blocks, script->grids[next].threads, 0, choices[step.what - 19]>>>(script, next);
   }
 })";
 
-constexpr int kFirstLaunch = 15;
-constexpr int kActions = 20;
+constexpr int kFirstLaunch = 19;
+constexpr int kActions = 24;
 
 struct Script {
   struct Step {
@@ -71,12 +75,13 @@ struct Script {
     std::array<Step, 8> steps;
   };
   sim::Address cells;
+  sim::Address sink;
   std::array<Level, 4> grids;
 };
 
-Script random_script(std::mt19937& random, sim::Address cells) {
+Script random_script(std::mt19937& random, sim::Address cells, sim::Address sink) {
   const auto below = [&](int limit) { return int(random() % unsigned(limit)); };
-  Script script{cells};
+  Script script{cells, sink};
   for (Script::Level& level : script.grids) {
     level = {1 + below(2), std::array{1, 2, 33}[below(3)]};
     for (Script::Step& step : level.steps) {
@@ -109,6 +114,7 @@ struct Tally {
   int ordered_across_threads = 0;
   int racy_words = 0;
   int clean_words = 0;
+  int volatile_races = 0;
 };
 
 using WordRace = std::tuple<sim::Address, sim::ThreadId, sim::ThreadId>;
@@ -150,11 +156,15 @@ void compare_with_closure(const probe::Closure& closure, const Moments& moments,
 void try_program(const sim::Program& program, unsigned seed, Tally& tally) {
   analysis::OrderTracker tracker;
   std::set<WordRace> reported;
-  analysis::RaceDetector detector(tracker, [&](const analysis::Race& race) {
+  const auto note = [&](const analysis::Race& race) {
     if (race.region->name != "cells") return;
     reported.insert(
         word_race((race.region->start + race.offset) / 4, race.earlier.thread, race.later.thread));
-  });
+    tally.volatile_races +=
+        race.earlier.scope == sim::Scope::kDevice && race.later.is_volatile_data;
+  };
+  // Half of the programs have their history thinned at every chance.
+  analysis::RaceDetector detector(tracker, note, {.long_list = seed / 6 % 2 == 0 ? 256U : 0U});
   probe::Closure closure("cells");
   Moments moments(tracker);
   const auto& schedules = sim::standard_schedules();
@@ -162,11 +172,12 @@ void try_program(const sim::Program& program, unsigned seed, Tally& tally) {
                      {&tracker, &detector, &closure, &moments});
 
   std::mt19937 random(seed);
-  const Script script = random_script(random, device.allocate(32, "cells"));
+  const Script script = random_script(random, device.allocate(32, "cells"), device.allocate(4));
   const sim::Address on_device = device.allocate(sizeof script);
   const sim::StreamId stream = device.create_stream();
   device.enqueue(stream,
                  sim::Copy{on_device, reinterpret_cast<sim::Address>(&script), sizeof script});
+  device.enqueue(stream, sim::Fill{.to = script.cells, .bytes = 32});
   const sim::KernelInfo& play = *program.kernel("_Z4playPK6Scripti");
   sim::KernelLaunch launch{play.id,
                            {unsigned(script.grids[0].blocks)},
@@ -183,13 +194,14 @@ void try_program(const sim::Program& program, unsigned seed, Tally& tally) {
 TEST(RandomPrograms, HaveTheOrderAndTheRacesThatTheClosureFinds) {
   const probe::Kernel kernel("", kPlayer);
   Tally tally;
-  for (unsigned seed = 0; seed < 1200; ++seed) {
+  for (unsigned seed = 0; seed < 2400; ++seed) {
     SCOPED_TRACE(seed);
     ASSERT_NO_FATAL_FAILURE(try_program(kernel.program(), seed, tally));
   }
   EXPECT_GT(tally.ordered_across_threads, 10'000);
   EXPECT_GT(tally.racy_words, 1000);
   EXPECT_GT(tally.clean_words, 1000);
+  EXPECT_GT(tally.volatile_races, 500);
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ INSTANTIATE_TEST_SUITE_P(Mistakes, Scenario,
                          testing::ValuesIn(faults_in(programs_in("mistakes", ".cu"))), kByFault);
 
 TEST(Idioms, AreNotAccused) {
-  for (const char* name : {"volatile_warp", "aggregated_atomics", "memcpy_async", "library_barrier",
+  for (const char* name : {"aggregated_atomics", "memcpy_async", "library_barrier",
                            "host_loop_until_quiet", "padding_and_unused_tail", "managed_structure",
                            "host_polls", "many_launches", "file_io_beside_a_kernel"}) {
     const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", name});
@@ -116,10 +116,16 @@ TEST(Idioms, AreNotAccused) {
   }
 }
 
-TEST(Idioms, AFenceOnlyOnTheWritersSideIsNamed) {
+TEST(Idioms, AFenceOnlyOnTheWritersSideIsAWarning) {
   const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", "last_block"});
   EXPECT_THAT(ran.found(Kind::kRace), testing::Not(testing::IsEmpty()));
   EXPECT_THAT(ran.err, HasSubstr("call __threadfence() after the atomic"));
+  EXPECT_EQ(ran.status, 0);
+}
+
+TEST(Idioms, TheOldVolatileWarpSumIsARace) {
+  const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", "volatile_warp"});
+  EXPECT_THAT(ran.err, HasSubstr("__syncwarp()"));
   EXPECT_EQ(ran.status, 1);
 }
 

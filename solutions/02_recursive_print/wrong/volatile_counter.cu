@@ -1,5 +1,5 @@
 // A volatile counter is read and then written, so two blocks can take one id.
-// expect: schedule-dependent
+// expect: race
 
 #include <cstdio>
 
