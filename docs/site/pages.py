@@ -25,7 +25,7 @@ PARTS = {
     ],
     "Findings": ["docs/findings/README.md", "docs/findings/*.md"],
     "Teaching": ["docs/instructors.md", "docs/instructors/*.md", "docs/authoring.md",
-                 "docs/inputs.md"],
+                 "docs/inputs.md", "docs/rules.md"],
     "Inside cdplab": [
         "docs/architecture.md",
         "docs/simulator.md",

@@ -10,6 +10,7 @@ analysis_dep = declare_dependency(
       'pointee.cpp',
       'race_detector.cpp',
       'record_pool.cpp',
+      'read_folder.cpp',
       'recorder.cpp',
       'roles.cpp',
       'shadow.cpp',

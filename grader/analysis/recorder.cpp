@@ -10,6 +10,7 @@ void Recorder::trace(const sim::Region& region, std::uint32_t array, Trace what)
   if (traced_.size() <= region.id) traced_.resize(region.id + 1);
   traced_[region.id] = {array, what};
   if (first_reads_.size() <= array) first_reads_.resize(array + 1);
+  late_writes_.resize(first_reads_.size());
 }
 
 Recorder::Traced Recorder::traced(const sim::Region& region) const {
@@ -77,21 +78,55 @@ bool Recorder::is_first_read(const ArrayAccess& read) {
       .second;
 }
 
+void Recorder::on_block_end(const sim::Block& block) { folder_.end_block(block.slot); }
+
+void Recorder::keep(const ArrayAccess& access, std::size_t length) {
+  if (access.is_write && run_.accesses.size() >= kExactAccesses) {
+    std::vector<std::uint32_t>& writes = late_writes_[access.array];
+    if (writes.size() < length) writes.resize(length);
+    std::uint32_t& last = writes[access.element];
+    if (last != 0 && run_.accesses[last].thread == access.thread) {
+      run_.accesses[last] = access;
+      return;
+    }
+    last = std::uint32_t(run_.accesses.size());
+  }
+  run_.accesses.push_back(access);
+}
+
+void Recorder::fold_reads(const sim::Access& access, std::uint32_t array) {
+  const sim::Warp& warp = *access.warp;
+  std::vector<ReadFolder::Folds>& lanes =
+      folder_.folds_of(warp.block->slot, warp.index, array, access.site);
+  const std::size_t size = access.region->element_bytes;
+  AccessPattern read{
+      .array = array, .thread = reference_to(thread_of(warp, 0).id()), .site = access.site};
+  const std::uint32_t first_thread = read.thread.thread;
+  warp.order.for_each(access.lanes, [&](unsigned lane) {
+    if (lanes.size() <= lane) lanes.resize(lane + 1);
+    read.thread.thread = first_thread + lane;
+    const std::size_t offset = access.offset(lane);
+    for (read.first = std::uint32_t(offset / size); read.first * size < offset + access.bytes;
+         ++read.first) {
+      folder_.add(lanes[lane], read);
+    }
+  });
+}
+
 template <class ByteAt>
 void Recorder::note_elements(ArrayAccess access, const sim::Region& region, std::size_t offset,
                              std::size_t bytes, const ByteAt& byte_at) {
   const std::size_t size = region.element_bytes;
-  const bool skips_repeats = !access.is_write && traced(region).what == Trace::kFirstReads;
   for (std::size_t start = offset / size * size; start < offset + bytes && !has_overflowed();
        start += size) {
     access.element = std::uint32_t(start / size);
-    if (skips_repeats && !is_first_read(access)) continue;
+    if (!access.is_write && !is_first_read(access)) continue;
     access.value = 0;
     for (std::size_t i = 0; i < std::min({size, sizeof access.value, region.size - start}); ++i) {
       const std::size_t at = start + i;
       access.value |= std::uint64_t{at - offset < bytes ? byte_at(at) : region.data[at]} << 8 * i;
     }
-    run_.accesses.push_back(access);
+    keep(access, region.size / size + 1);
   }
 }
 
@@ -106,8 +141,11 @@ void Recorder::on_access(const sim::Access& access) {
     if (reads && !is_reload) ++heap_reads_;
     last_heap_store_ = reads ? 0 : access.site;
   }
-  const bool notes_read = reads && array.what >= Trace::kFirstReads;
-  const bool notes_write = array.what != Trace::kNone && access.sort != sim::Access::Sort::kRead;
+  if (array.what == Trace::kNone || has_overflowed()) return;
+  last_traced_site_ = access.site;
+  if (reads && includes(array.what, Trace::kReaders)) fold_reads(access, array.array);
+  const bool notes_read = reads && includes(array.what, Trace::kFirstReads);
+  const bool notes_write = access.sort != sim::Access::Sort::kRead;
   if (!notes_read && !notes_write) return;
   access.warp->order.for_each(access.lanes, [&](unsigned lane) {
     const std::size_t offset = access.offset(lane);
@@ -130,10 +168,20 @@ void Recorder::on_transfer(const sim::Transfer& transfer) {
   const sim::Region& region = *transfer.region;
   const Traced array = traced(region);
   if (!transfer.is_write && region.kind == sim::RegionKind::kHeap) ++heap_reads_;
-  const bool is_wanted = array.what >= (transfer.is_write ? Trace::kWrites : Trace::kFirstReads);
   if (transfer.task->launcher.task == sim::kHostTask) return;
   if (!transfer.is_write && region.kind == sim::RegionKind::kDevice) ++array_reads_;
-  if (!is_wanted) return;
+  if (array.what == Trace::kNone || transfer.bytes == 0 || has_overflowed()) return;
+  last_traced_site_ = transfer.task->site;
+  if (!transfer.is_write && includes(array.what, Trace::kReaders)) {
+    const auto first = std::uint32_t(transfer.offset / region.element_bytes);
+    const auto last = std::uint32_t((transfer.offset + transfer.bytes - 1) / region.element_bytes);
+    folder_.add_finished({.array = array.array,
+                          .thread = reference_to(transfer.task->launcher),
+                          .site = transfer.task->site,
+                          .first = first,
+                          .loops = {{{1, last - first + 1}}}});
+  }
+  if (!transfer.is_write && !includes(array.what, Trace::kFirstReads)) return;
   note_elements({.array = array.array,
                  .is_write = transfer.is_write,
                  .thread = reference_to(transfer.task->launcher),

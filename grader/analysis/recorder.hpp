@@ -9,6 +9,7 @@
 
 #include "analysis/argument_store.hpp"
 #include "analysis/order_tracker.hpp"
+#include "analysis/read_folder.hpp"
 #include "model/run.hpp"
 
 namespace cdplab::analysis {
@@ -29,17 +30,24 @@ class Recorder : public sim::Observer {
     return flushed_ < run_.output.size() ? &run_.output[flushed_] : nullptr;
   }
   /// Whether accesses were left out, because there were too many to keep.
-  [[nodiscard]] bool has_overflowed() const { return run_.accesses.size() >= kMostAccesses; }
+  [[nodiscard]] bool has_overflowed() const {
+    return run_.accesses.size() >= kMostAccesses || run_.read_patterns.size() >= kMostAccesses;
+  }
+  [[nodiscard]] Site last_traced_site() const { return last_traced_site_; }
   [[nodiscard]] std::uint64_t heap_reads() const { return heap_reads_; }
   [[nodiscard]] std::uint64_t array_reads() const { return array_reads_; }
 
   static constexpr std::size_t kMostAccesses = std::size_t{1} << 21;
+  /// From this many accesses on, a thread that writes an element again only updates its last entry,
+  /// so that a sum which is kept in an array takes one entry.
+  static constexpr std::size_t kExactAccesses = std::size_t{1} << 18;
 
   void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
   void on_enqueue(const sim::Task& task, sim::Thread launcher) override;
   void on_start(const sim::Task& task) override;
   void on_exit(const sim::Task& task) override;
   void on_complete(const sim::Task& task) override;
+  void on_block_end(const sim::Block& block) override;
   void on_access(const sim::Access& access) override;
   void on_transfer(const sim::Transfer& transfer) override;
   void on_print(sim::Thread thread, Site site, std::string_view text) override;
@@ -60,6 +68,8 @@ class Recorder : public sim::Observer {
   [[nodiscard]] Traced traced(const sim::Region& region) const;
   /// Remembers it, so that the answer is false from then on.
   [[nodiscard]] bool is_first_read(const ArrayAccess& read);
+  void keep(const ArrayAccess& access, std::size_t length);
+  void fold_reads(const sim::Access& access, std::uint32_t array);
   template <class ByteAt>
   void note_elements(ArrayAccess access, const sim::Region& region, std::size_t offset,
                      std::size_t bytes, const ByteAt& byte_at);
@@ -71,6 +81,10 @@ class Recorder : public sim::Observer {
   std::vector<TaskEntry> tasks_{1};
   std::vector<Traced> traced_;                                  ///< By region.
   std::vector<std::unordered_set<std::uint64_t>> first_reads_;  ///< By array: grid and element.
+  /// By array and element: its last write in Run::accesses, of those past kExactAccesses, or 0.
+  std::vector<std::vector<std::uint32_t>> late_writes_;
+  ReadFolder folder_{run_.read_patterns};
+  Site last_traced_site_ = 0;
   std::uint64_t heap_reads_ = 0;
   std::uint64_t array_reads_ = 0;
   Site last_heap_store_ = 0;  ///< 0 unless the last access to the heap was a store.

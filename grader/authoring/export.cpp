@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "course/scripts.hpp"
 
 namespace cdplab::authoring {
 
@@ -14,6 +15,10 @@ CourseFiles export_lab(grade::Grader& grader, const course::Lab& lab, grade::Cas
       {folder / "expected.json", grade::write_recording(lab, grader.expected(lab), which)},
   };
   for (const compile::Header& header : lab.headers) files[folder / header.name] = header.text;
+  for (const auto& [name, script] : lab.scripts) {
+    const bool is_own = script.home == course::LabScript::Home::kLab;
+    files[(is_own ? folder : course::kRulesFolder) / (name + ".lua")] = script.source.text;
+  }
   for (const course::InputFile& file : lab.input_files) {
     if (!file.is_hidden || which == grade::Cases::kAll) files[file.path] = file.content;
   }

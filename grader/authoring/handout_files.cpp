@@ -113,8 +113,8 @@ void allow_tree(const std::filesystem::path& root, const std::filesystem::path& 
 
 bool is_text_file(const std::filesystem::path& file) {
   static const std::set<std::string> kText = {
-      "",    ".build", ".cpp", ".css", ".cu", ".cuh",      ".h",   ".hpp",  ".html", ".in",
-      ".js", ".json",  ".md",  ".py",  ".sh", ".skeleton", ".svg", ".toml", ".txt",  ".yml"};
+      "",      ".build", ".cpp", ".css", ".cu", ".cuh",      ".h",   ".hpp",  ".html", ".in", ".js",
+      ".json", ".lua",   ".md",  ".py",  ".sh", ".skeleton", ".svg", ".toml", ".txt",  ".yml"};
   return kText.contains(file.extension().string());
 }
 
@@ -130,6 +130,10 @@ CourseFiles student_files(const course::Lab& lab) {
                        {folder / (lab.name + ".skeleton"), lab.skeleton},
                        {folder / "lab.toml", read_file(lab.files.manifest)}};
   for (const compile::Header& header : lab.headers) files[folder / header.name] = header.text;
+  for (const auto& [name, script] : lab.scripts) {
+    if (script.home != course::LabScript::Home::kLab) continue;
+    files[folder / (name + ".lua")] = script.source.text;
+  }
 
   std::map<std::string, std::filesystem::path> present;
   for (const std::filesystem::path& layer : lab.files.folders) {

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "course/manifest.hpp"
+#include "course/scripts.hpp"
 
 namespace cdplab::course {
 namespace {
@@ -95,6 +96,10 @@ void set_hashes(Lab& lab, const std::string& seed) {
   const std::string reference =
       lab.files.solution.empty() ? text_or_nothing(lab.files.recording) : lab.solution;
   for (const InputFile& file : lab.input_files) marks += " " + sha256(file.content);
+  for (const auto& [name, script] : lab.scripts) {
+    if (script.home == LabScript::Home::kProgram) continue;
+    marks += " " + hash_of_texts({name, script.source.text});
+  }
   lab.hash = hash_of_texts({lab.contract_hash, text_or_nothing(lab.files.hidden_cases), seed, marks,
                             reference, lab.skeleton});
 }
@@ -154,6 +159,7 @@ Lab Course::load(std::string_view name) const {
   lab.skeleton = text_or_nothing(lab.files.skeleton);
   lab.solution = text_or_nothing(lab.files.solution);
   read_manifest(lab, seed_);
+  find_scripts(lab);
   if (settings_.has("track")) lab.track = found.track;
   apply_marks(settings_, lab);
   apply_marks(settings_.table("labs").table(lab.name), lab);

@@ -15,6 +15,7 @@
 #include "course/settings.hpp"
 #include "model/finding.hpp"
 #include "model/job.hpp"
+#include "script/source.hpp"
 
 namespace cdplab::course {
 
@@ -68,6 +69,18 @@ struct CheckUse {
   Settings settings;
 };
 
+/// A rule in Lua, or a file that one requires.
+struct LabScript {
+  enum class Home {
+    kLab,
+    kCourse,
+    kProgram,  ///< It came with cdplab, from outside the course, so it is no part of Lab::hash.
+  };
+
+  script::Source source;
+  Home home = Home::kLab;
+};
+
 struct Hint {
   std::vector<std::string> when;  ///< Finding kinds and check names; empty for any failure.
   std::string text;
@@ -111,7 +124,8 @@ struct Lab {
   std::vector<InputFile> input_files;
   std::vector<Case> cases;  ///< The public ones first.
   std::vector<CheckUse> checks;
-  std::vector<Kind> errors;  ///< Warnings that fail this lab, such as `heap-leak`.
+  std::map<std::string, LabScript> scripts;  ///< By name, without `.lua`.
+  std::vector<Kind> errors;                  ///< Warnings that fail this lab, such as `heap-leak`.
   std::vector<Hint> hints;
   std::map<std::string, std::string> view;  ///< `[view]`: how a report draws the data.
 

@@ -21,6 +21,7 @@ course_sources = files(
   'number_type.cpp',
   'parameters.cpp',
   'root.cpp',
+  'scripts.cpp',
   'settings.cpp',
 )
 # conda's toml++ has no pkg-config file, and is only headers.

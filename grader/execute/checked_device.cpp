@@ -66,7 +66,8 @@ Run CheckedDevice::finish() {
         {.kind = Kind::kUnsupported,
          .message = fmt::format("could not judge: the lab's arrays are accessed more than {} times",
                                 analysis::Recorder::kMostAccesses),
-         .labels = {{machine.sites.at(run.accesses.back().site), "the count is reached here"}},
+         .labels = {{machine.sites.at(parts_->recorder.last_traced_site()),
+                     "the count is reached here"}},
          .fix = "share the work among the threads, so that they do not each repeat it."});
   }
   run.work = machine.work;

@@ -1,11 +1,15 @@
 #include "grade/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <set>
 
+#include "course/scripts.hpp"
+#include "grade/checks/advice.hpp"
+#include "grade/rules/rule_check.hpp"
 #include "grade/work_done.hpp"
 
 namespace cdplab::grade {
@@ -14,60 +18,27 @@ using course::Lab;
 using course::Settings;
 
 std::unique_ptr<Check> make_arrays_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_block_lines_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_child_per_long_row_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_children_only_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_depth_limit_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_greetings_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_greetings_first_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_launch_count_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_launch_tree_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_one_child_per_element_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_one_node_per_grid_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_one_part_per_grid_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_one_step_per_grid_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_one_writer_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_output_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_read_only_check();
-std::unique_ptr<Check> make_reads_per_thread_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_siblings_overlap_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_splits_ranges_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_stage_order_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_subdivision_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_uses_heap_check(const Settings& settings, const Lab& lab);
-std::unique_ptr<Check> make_written_in_stream_check(const Settings& settings, const Lab& lab);
 
 namespace {
 
 CheckMaker maker_for(const course::CheckUse& use) {
   static const std::map<std::string, CheckMaker> kMakers = {
       {"arrays", make_arrays_check},
-      {"block-lines", make_block_lines_check},
-      {"child-per-long-row", make_child_per_long_row_check},
-      {"children-only", make_children_only_check},
-      {"depth-limit", make_depth_limit_check},
-      {"greetings", make_greetings_check},
-      {"greetings-first", make_greetings_first_check},
       {"launch-count", make_launch_count_check},
       {"launch-tree", make_launch_tree_check},
-      {"one-child-per-element", make_one_child_per_element_check},
-      {"one-node-per-grid", make_one_node_per_grid_check},
-      {"one-part-per-grid", make_one_part_per_grid_check},
-      {"one-step-per-grid", make_one_step_per_grid_check},
-      {"one-writer", make_one_writer_check},
       {"output", make_output_check},
-      {"reads-per-thread", make_reads_per_thread_check},
-      {"siblings-overlap", make_siblings_overlap_check},
-      {"splits-ranges", make_splits_ranges_check},
-      {"stage-order", make_stage_order_check},
-      {"subdivision", make_subdivision_check},
-      {"uses-heap", make_uses_heap_check},
-      {"written-in-stream", make_written_in_stream_check},
   };
   if (const auto found = kMakers.find(use.name); found != kMakers.end()) return found->second;
-  std::string known;
-  for (const auto& entry : kMakers) known += (known.empty() ? "" : ", ") + entry.first;
-  use.settings.fail("use", fmt::format("there is no check \"{}\"; there are {}", use.name, known));
+  std::set<std::string> known = course::shipped_rules();
+  for (const auto& entry : kMakers) known.insert(entry.first);
+  use.settings.fail("use",
+                    fmt::format("there is no check \"{0}\": no {0}.lua is beside lab.toml or "
+                                "in {1}/, and cdplab's own are {2}",
+                                use.name, course::kRulesFolder, fmt::join(known, ", ")));
 }
 
 const course::Parameter& parameter_setting(const Settings& settings, std::string_view key,
@@ -82,11 +53,19 @@ const course::Parameter& parameter_setting(const Settings& settings, std::string
 }  // namespace
 
 std::vector<NamedCheck> make_checks(const Lab& lab) {
+  const RuleScripts scripts = compile_scripts(lab);
   std::vector<NamedCheck> checks;
   for (const course::CheckUse& use : lab.checks) {
-    std::unique_ptr<Check> check = maker_for(use)(use.settings, lab);
+    const Settings settings = use.settings.also_allowing({"fix", "rule"});
+    if (settings.has("fix") && settings.has("rule")) {
+      settings.fail("rule", "`rule` is another name for `fix`; give only one of them");
+    }
+    std::unique_ptr<Check> check = scripts->contains(use.name)
+                                       ? make_rule_check(use.name, scripts, settings, lab)
+                                       : maker_for(use)(settings, lab);
     std::string criterion = use.criterion.empty() ? check->criterion() : use.criterion;
-    checks.push_back({use.name, std::move(criterion), std::move(check)});
+    checks.push_back({use.name, std::move(criterion), std::move(check),
+                      as_advice(settings.text("fix", settings.text("rule", "")))});
   }
   checks.push_back({"read-only", course::kSafetyCriterion, make_read_only_check()});
   return checks;
@@ -97,13 +76,12 @@ std::optional<double> Check::work_done(const Evidence& evidence, bool is_right) 
                          : work_in_arrays(evidence, evidence.lab.parameters, is_right);
 }
 
-std::vector<double> Evidence::input(const course::Parameter& array) const {
-  const Bytes& bytes = of.job.arrays[array.array].bytes;
-  std::vector<double> values(array.element.numbers_in(bytes));
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    values[index] = array.element.value_at(bytes, index);
+Findings NamedCheck::judge(const Evidence& evidence) const {
+  Findings findings = check->judge(evidence);
+  for (Finding& finding : findings) {
+    if (!fix.empty()) finding.fix = fix;
   }
-  return values;
+  return findings;
 }
 
 bool Evidence::changes_input(const ArrayAccess& write) const {

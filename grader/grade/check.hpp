@@ -1,8 +1,10 @@
 /// @file
-/// A lab's rules are small named checks over a Run. Each has a file in `checks/`.
+/// A lab's rules are small named checks over a Run. The general ones are in `checks/`, and `rules/`
+/// runs those that are written in Lua.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +19,9 @@
 
 namespace cdplab::grade {
 
+class Check;
+struct RuleVerdict;
+
 /// One finished run of one case, beside what the reference did.
 struct Evidence {
   const course::Lab& lab;
@@ -24,10 +29,10 @@ struct Evidence {
   const Expected& expected;
   const Run& run;
   std::vector<Line> lines = lines_of(run);
+  /// A script answers all that a Check is asked in one call, so its answers are kept here.
+  mutable std::map<const Check*, std::shared_ptr<const RuleVerdict>> rule_verdicts;
 
   [[nodiscard]] double scalar(std::string_view name) const { return lab.scalar(of, name); }
-  /// An array's content before the run.
-  [[nodiscard]] std::vector<double> input(const course::Parameter& array) const;
   /// Whether a write leaves its element other than it was before the run. An atomic that only
   /// looks, such as adding 0, does not.
   [[nodiscard]] bool changes_input(const ArrayAccess& write) const;
@@ -87,6 +92,10 @@ struct NamedCheck {
   std::string name;
   std::string criterion;
   std::unique_ptr<Check> check;
+  std::string fix;  ///< The instructor's own sentence, if there is one.
+
+  /// Check::judge, with that sentence in each finding.
+  [[nodiscard]] Findings judge(const Evidence& evidence) const;
 
   /// Whether it judges what was computed, and not how.
   [[nodiscard]] bool judges_work() const {

@@ -67,6 +67,12 @@ bool fits(const Expected& expected, const course::Case& of) {
 
 }  // namespace
 
+std::uint64_t Expected::grids_launched(bool by_host) const {
+  std::uint64_t count = 0;
+  for (const LaunchGroup& group : groups) count += (group.depth == 0) == by_host ? group.count : 0;
+  return count;
+}
+
 std::string inputs_hash(const course::Case& of) {
   std::vector<std::string> parts = {describe_shape(of.job.grid, of.job.block)};
   for (const Argument& argument : of.job.arguments) {

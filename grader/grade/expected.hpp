@@ -33,6 +33,8 @@ struct Expected {
   std::uint64_t refusals = 0;       ///< Launches that the case makes fail on purpose.
   std::uint64_t instructions = 0;   ///< WorkCounts::instructions.
   bool reads_arrays = true;
+
+  [[nodiscard]] std::uint64_t grids_launched(bool by_host) const;
 };
 
 /// The content of `expected.json`, which stands in for a solution.

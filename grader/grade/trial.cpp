@@ -87,8 +87,7 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
               .debug_output = debug_output_of(evidence, checks)};
   if (run.junk_shuffle != 0) trial.junk_shuffle = run.sites[run.junk_shuffle];
   for (const NamedCheck& each : checks) {
-    trial.by_check.push_back(run.ending == Ending::kFinished ? each.check->judge(evidence)
-                                                             : Findings());
+    trial.by_check.push_back(run.ending == Ending::kFinished ? each.judge(evidence) : Findings());
     for (Finding& finding : trial.by_check.back()) name_pixels(lab, *tried.of, finding);
     if (has_error(trial.by_check.back()) && each.check->is_evaded(evidence)) {
       trial.evaded.push_back(trial.by_check.size() - 1);

@@ -44,13 +44,19 @@ struct WorkLimits {
 /// A lab allows no refused launch and no null `malloc`. A whole program may handle them itself.
 enum class Standard { kLab, kWholeProgram };
 
-/// Which accesses to an array are kept in Run::accesses. Each keeps more than the one before it.
+/// Which accesses to an array a Run keeps. Each but the first includes the writes.
 enum class Trace {
-  kNone,
-  kWrites,
-  kFirstReads,  ///< Writes, and each grid's first read of each element.
-  kAll,
+  kNone = 0,
+  kWrites = 1,
+  kFirstReads = 3,  ///< Each grid's first read of each element, in Run::accesses.
+  kReaders = 5,     ///< Every read, in Run::read_patterns.
+  kAll = 7,
 };
+
+[[nodiscard]] constexpr Trace operator|(Trace one, Trace other) {
+  return Trace(int(one) | int(other));
+}
+[[nodiscard]] constexpr bool includes(Trace whole, Trace part) { return (whole | part) == whole; }
 
 /// One number inside a struct or a vector type.
 struct Member {

@@ -2,6 +2,7 @@
 /// What happened when a Job ran.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -74,6 +75,36 @@ struct ArrayAccess {
   std::uint64_t value = 0;  ///< The element's first eight bytes after the access.
 };
 
+/// The elements that one thread accesses at one site, as nested loops. It has no order or values.
+struct AccessPattern {
+  static constexpr std::size_t kLoops = 3;
+  struct Loop {
+    std::int32_t stride = 0;
+    std::uint32_t count = 1;
+
+    bool operator==(const Loop&) const = default;
+  };
+
+  std::uint32_t array = 0;
+  ThreadRef thread;
+  Site site = 0;
+  std::uint32_t first = 0;
+  std::uint64_t sequence = 0;        ///< Smaller for a pattern that began earlier.
+  std::array<Loop, kLoops> loops{};  ///< The innermost first.
+
+  template <typename Visit>
+  void for_each(const Visit& visit) const {
+    for (std::int64_t k = 0; k < loops[2].count; ++k) {
+      for (std::int64_t j = 0; j < loops[1].count; ++j) {
+        const std::int64_t start = first + k * loops[2].stride + j * loops[1].stride;
+        for (std::int64_t i = 0; i < loops[0].count; ++i) {
+          visit(std::uint32_t(start + i * loops[0].stride));
+        }
+      }
+    }
+  }
+};
+
 struct ArrayResult {
   Bytes bytes;
   /// Numbers that hold no set value, in order. Each of Array::members counts as one.
@@ -111,6 +142,7 @@ struct Run {
   std::vector<Printed> output;        ///< In the order of this run.
   std::vector<Grid> grids;            ///< In launch order, so a parent precedes its children.
   std::vector<ArrayAccess> accesses;  ///< In the order of this run.
+  std::vector<AccessPattern> read_patterns;  ///< Of the arrays with Trace::kReaders.
   std::vector<Finding> findings;
   WorkCounts work;
   std::vector<SourceLocation> sites;

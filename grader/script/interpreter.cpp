@@ -87,7 +87,7 @@ Value Interpreter::call_with(const std::string& name,
   return pop(fmt::format("what `{}` returns", name));
 }
 
-std::uint64_t Interpreter::instructions_used() const { return sandbox_->instructions; }
+lua_State* Interpreter::state() { return sandbox_->lua; }
 
 void Interpreter::call_protected(int arguments) {
   lua_State* lua = sandbox_->lua;

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 
@@ -22,9 +21,6 @@ struct Budget {
   std::uint64_t instructions = 1'000'000'000;
   std::size_t bytes = std::size_t{512} << 20;
 };
-
-/// What `require "name"` can load, by name.
-using Modules = std::map<std::string, Source>;
 
 struct Sandbox;
 
@@ -52,7 +48,8 @@ class Interpreter {
   /// @param push_arguments Returns how many it pushed.
   Value call_with(const std::string& name, const std::function<int(lua_State*)>& push_arguments);
 
-  [[nodiscard]] std::uint64_t instructions_used() const;
+  /// For script/stack.hpp.
+  [[nodiscard]] lua_State* state();
 
  private:
   /// Calls the function that lies on the stack below its arguments, and leaves one result.

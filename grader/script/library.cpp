@@ -34,6 +34,8 @@ int push_ordered_keys(lua_State* lua) {
       key.text = {lua_tostring(lua, -1), lua_rawlen(lua, -1)};
     } else if (key.type == LUA_TTABLE) {
       key.number = serial_of_table(lua, -1);
+    } else if (key.type == LUA_TLIGHTUSERDATA) {
+      key.number = reinterpret_cast<std::uintptr_t>(lua_touserdata(lua, -1));
     } else if (key.type == LUA_TBOOLEAN) {
       key.number = lua_toboolean(lua, -1);
     } else if (lua_isinteger(lua, -1) != 0) {

@@ -63,6 +63,10 @@ Sandbox::~Sandbox() { lua_close(lua); }
 void Sandbox::load(const Source& source) {
   const std::string name = std::filesystem::path(source.file).filename().string();
   paths[name] = source.file;
+  if (!source.bytecode.empty() &&
+      luaL_loadbufferx(lua, source.bytecode.data(), source.bytecode.size(), "", "b") == LUA_OK) {
+    return;
+  }
   std::string_view text = source.text;
   if (text.find('\0') != std::string_view::npos) {
     throw ScriptError(source.file +
@@ -82,6 +86,21 @@ std::string Sandbox::with_path(const std::string& message) const {
 
 std::string Sandbox::out_of_memory() const {
   return fmt::format("the script needs more than its {} MiB of memory", budget.bytes >> 20);
+}
+
+Source compiled(Source source) {
+  Sandbox sandbox({}, {});
+  try {
+    sandbox.load(source);
+  } catch (const ScriptError&) {
+    return source;
+  }
+  const auto append = [](lua_State* /*lua*/, const void* piece, std::size_t size, void* bytecode) {
+    static_cast<std::string*>(bytecode)->append(static_cast<const char*>(piece), size);
+    return 0;
+  };
+  lua_dump(sandbox.lua, append, &source.bytecode, /*strip=*/0);
+  return source;
 }
 
 std::uint64_t serial_of_table(lua_State* lua, int index) {

@@ -38,6 +38,7 @@ struct Sandbox {
   std::uint64_t allocations = 0;
   /// Lua's errors jump over destructors, so no allocation is refused while C++ code runs.
   bool script_is_running = false;
+  void* owner = nullptr;
   lua_State* lua = nullptr;
 };
 

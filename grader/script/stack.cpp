@@ -130,6 +130,8 @@ int call_guarded(lua_State* lua, lua_CFunction body) {
   return results < 0 ? lua_error(lua) : results;
 }
 
+void*& owner_of(lua_State* lua) { return Sandbox::of(lua).owner; }
+
 void spend(lua_State* lua, std::uint64_t instructions) {
   Sandbox& sandbox = Sandbox::of(lua);
   sandbox.instructions += instructions;

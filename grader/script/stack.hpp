@@ -3,7 +3,8 @@
 ///
 /// Lua reports errors with longjmp, which skips destructors. So a C++ function that Lua calls is
 /// wrapped in guarded(), reports by throwing, and uses only those calls of Lua that run no script
-/// and raise no error: raw reads and writes, pushes and conversions.
+/// and raise no error: raw reads and writes, pushes and conversions. A light userdata that a
+/// script can see must be a number, not an address, since pairs() puts such keys in order.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +22,9 @@ template <lua_CFunction Body>
 int guarded(lua_State* lua) {
   return call_guarded(lua, Body);
 }
+
+/// A pointer for the functions that a script is given to find their data by.
+[[nodiscard]] void*& owner_of(lua_State* lua);
 
 /// Counts work that was done for the script in C++. Throws when the budget is overrun.
 void spend(lua_State* lua, std::uint64_t instructions);

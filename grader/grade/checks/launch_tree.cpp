@@ -10,7 +10,6 @@
 #include <tuple>
 
 #include "grade/check.hpp"
-#include "grade/checks/advice.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -18,10 +17,9 @@ namespace {
 class LaunchTreeCheck : public Check {
  public:
   explicit LaunchTreeCheck(const course::Settings& settings) {
-    settings.allow_only({"by", "exact_shape", "rule"});
+    settings.allow_only({"by", "exact_shape"});
     by_thread_ = settings.choice("by", {"thread", "block"}) == "thread";
     exact_shape_ = settings.flag("exact_shape");
-    rule_ = as_advice(settings.text("rule", ""));
   }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
@@ -30,7 +28,6 @@ class LaunchTreeCheck : public Check {
     if (!finding) finding = missing_launch(evidence, launches);
     if (!finding) return {};
     finding->kind = Kind::kLaunchRule;
-    finding->fix = rule_;
     if (evidence.run.grids.size() - 1 == evidence.expected.launches) return {*finding};
     finding->notes.push_back(fmt::format("in all, device code launches {} and should launch {}",
                                          count_of(evidence.run.grids.size() - 1, "grid"),
@@ -104,7 +101,6 @@ class LaunchTreeCheck : public Check {
 
   bool by_thread_ = false;
   bool exact_shape_ = false;
-  std::string rule_;
 };
 
 }  // namespace

@@ -27,42 +27,9 @@ std::set<std::string> forms_of(const std::vector<std::string>& lines) {
   return forms;
 }
 
-std::string fill_format(std::string_view format, std::initializer_list<std::string> values) {
-  std::string line;
-  for (const std::string& value : values) {
-    const std::size_t at = format.find("%d");
-    line.append(format.substr(0, at)).append(value);
-    format.remove_prefix(at + 2);
-  }
-  return line.append(format);
-}
-
-std::string format_setting(const course::Settings& settings, std::string_view key, int values) {
-  std::string format = settings.text(key);
-  int found = 0;
-  for (auto at = format.find("%d"); at != std::string::npos; at = format.find("%d", at + 2)) {
-    ++found;
-  }
-  if (found != values || format.find('\n') != std::string::npos) {
-    settings.fail(
-        key, fmt::format("`{}` must hold %d {}, and no line end", key, count_of(values, "time")));
-  }
-  return format;
-}
-
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   return fmt::format("\"{}\"{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
-}
-
-bool has_expected_lines(const Evidence& evidence) {
-  std::vector<std::string_view> printed;
-  for (const Line& line : evidence.lines) printed.push_back(line.text);
-  std::vector<std::string_view> wanted(evidence.expected.lines.begin(),
-                                       evidence.expected.lines.end());
-  std::ranges::sort(printed);
-  std::ranges::sort(wanted);
-  return printed == wanted;
 }
 
 Finding at_line(const Evidence& evidence, const Line& line, std::string message) {

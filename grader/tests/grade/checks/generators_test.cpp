@@ -19,7 +19,9 @@ using testing::UnorderedElementsAre;
 
 Generated made(const std::string& settings, const std::string& seed = "one") {
   Random random(seed);
-  return generate(Settings::parse("it = {" + settings + "}", "lab.toml").table("it"), random);
+  const FileFinder no_files = [](const std::string& /*name*/) { return std::nullopt; };
+  return generate(Settings::parse("it = {" + settings + "}", "lab.toml").table("it"),
+                  {random, no_files});
 }
 
 TEST(Marks, HasExactlyTheOnesAskedForAtSeededPlaces) {

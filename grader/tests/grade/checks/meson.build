@@ -5,9 +5,11 @@ suites += {
       'allow_test.cpp',
       'generators_test.cpp',
       'order_checks_test.cpp',
+      'read_folder_test.cpp',
       'recursion_checks_test.cpp',
+      'rules_test.cpp',
       'scene.cpp',
     ),
-    'dependencies': grade_dep,
+    'dependencies': authoring_dep,
   },
 }

@@ -92,6 +92,22 @@ TEST(DepthLimit, AllowsTheLimitItself) {
   scene.launch(last);
   EXPECT_THAT(scene.judge("depth-limit", "limit = 'deepest'"),
               ElementsAre("a grid is launched at depth 3, but deepest is 2"));
+  EXPECT_THAT(scene.judge("depth-limit", "limit = 1"),
+              ElementsAre("a grid is launched at depth 2, but the limit is 1 (+1)"));
+}
+
+TEST(LaunchCount, TakesALimitForTheDeviceOrTheHost) {
+  Scene scene;
+  scene.scalar("n", 3);
+  scene.launch(scene.launch(0));
+  EXPECT_THAT(scene.judge("launch-count", "limit = 'n'"), IsEmpty());
+  EXPECT_THAT(scene.judge("launch-count", "limit = 2"), IsEmpty());
+  EXPECT_THAT(scene.judge("launch-count", "limit = 1"),
+              ElementsAre("device code launches 2 grids, and should launch at most 1"));
+  EXPECT_THAT(scene.judge("launch-count", "limit = 'n'\ncompare = 'exactly'"),
+              ElementsAre("device code launches 2 grids, and should launch 3"));
+  EXPECT_THAT(scene.judge("launch-count", "limit = 2\ncompare = 'at-least'\nfrom = 'host'"),
+              ElementsAre("host code launches 1 grid, and should launch at least 2"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "scene.hpp"
 
+#include "course/scripts.hpp"
+
 namespace cdplab::grade {
 
 Scene::Scene() {
@@ -11,7 +13,7 @@ Scene::Scene() {
 
 void Scene::array(const std::string& name, const std::vector<double>& values, bool initialized) {
   Job& job = lab_.cases[0].job;
-  const Bytes bytes = course::NumberType().encode(values);
+  const Bytes bytes = course::ElementType().encode(values);
   lab_.parameters.push_back({.name = name, .is_array = true, .array = job.arrays.size()});
   job.arguments.emplace_back(ArrayArgument{job.arrays.size()});
   job.arrays.push_back({.name = name, .bytes = bytes, .initialized = initialized});
@@ -21,7 +23,7 @@ void Scene::array(const std::string& name, const std::vector<double>& values, bo
 
 void Scene::scalar(const std::string& name, double value) {
   lab_.parameters.push_back({.name = name});
-  lab_.cases[0].job.arguments.emplace_back(course::NumberType().encode({&value, 1}));
+  lab_.cases[0].job.arguments.emplace_back(course::ElementType().encode({&value, 1}));
 }
 
 GridIndex Scene::launch(GridIndex parent, StreamKind kind) {
@@ -65,14 +67,20 @@ void Scene::write(GridIndex grid, const std::string& name, std::uint32_t element
 std::vector<std::string> Scene::judge(const std::string& check, const std::string& settings) const {
   course::Lab lab = lab_;
   lab.checks = {{.name = check, .settings = course::Settings::parse(settings, "lab.toml")}};
+  course::find_scripts(lab);
   const std::unique_ptr<Check> made = std::move(make_checks(lab).front().check);
 
   Job job = lab.cases[0].job;
   made->prepare(job);
   Run run = run_;
-  std::erase_if(run.accesses, [&](const ArrayAccess& access) {
-    return !access.is_write && job.arrays[access.array].trace < Trace::kFirstReads;
-  });
+  run.accesses.clear();
+  for (const ArrayAccess& access : run_.accesses) {
+    const Trace trace = job.arrays[access.array].trace;
+    if (access.is_write || includes(trace, Trace::kFirstReads)) run.accesses.push_back(access);
+    if (access.is_write || !includes(trace, Trace::kReaders)) continue;
+    run.read_patterns.push_back(
+        {access.array, access.thread, access.site, access.element, run.read_patterns.size()});
+  }
 
   std::vector<std::string> messages;
   for (const Finding& finding : made->judge({lab, lab.cases[0], expected_, run})) {
