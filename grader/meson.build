@@ -11,8 +11,15 @@ if get_option('fuzz')
 endif
 
 # Where things are installed, within the prefix.
+program_folder = get_option('bindir')
 data_folder = get_option('datadir') / 'cdplab'
 library_folder = get_option('libdir') / 'cdplab'
+if get_option('wheel')
+  python_package = import('python').find_installation(pure: false).get_install_dir() / 'cdplab'
+  program_folder = python_package / 'prefix/bin'
+  data_folder = python_package / 'prefix/share/cdplab'
+  library_folder = python_package / 'prefix/lib/cdplab'
+endif
 
 # A folder may use only those above it.
 subdir('base')

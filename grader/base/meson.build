@@ -3,7 +3,7 @@ layout = {'SOURCE': meson.project_source_root()}
 foreach name, folder : {'DATA': data_folder, 'LIBRARIES': library_folder}
   relative = run_command(
     'realpath', '--canonicalize-missing', '--no-symlinks',
-    '--relative-to', get_option('prefix') / get_option('bindir'), get_option('prefix') / folder,
+    '--relative-to', get_option('prefix') / program_folder, get_option('prefix') / folder,
     check: true,
   )
   layout += {name: relative.stdout().strip()}

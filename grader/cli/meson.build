@@ -46,4 +46,5 @@ cdplab_exe = executable(
   # Not linked, but `run` needs it.
   link_depends: cudart_library,
   install: true,
+  install_dir: program_folder,
 )

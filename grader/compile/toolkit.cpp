@@ -24,6 +24,9 @@ constexpr const char* kProcessor = "x86_64";
 constexpr const char* kCudaTarget = "targets/x86_64-linux";
 #endif
 
+/// Of the toolkit that pyproject.toml asks for.
+constexpr int kWheelMajor = 13;
+
 /// With links resolved; empty if there is no such file.
 fs::path real_path(const fs::path& path) {
   std::error_code ignored;
@@ -36,10 +39,12 @@ fs::path first_existing(const std::vector<fs::path>& candidates) {
   return found == candidates.end() ? fs::path() : *found;
 }
 
+/// NVIDIA's wheels have a library only under a name with its version.
 fs::path find_library(const fs::path& root, const char* name) {
   const std::string debian = fmt::format("{}-linux-gnu", kProcessor);
   return real_path(first_existing({root / kCudaTarget / "lib" / name, root / "lib64" / name,
-                                   root / "lib" / name, root / "lib" / debian / name}));
+                                   root / "lib" / name, root / "lib" / debian / name,
+                                   root / "lib" / fmt::format("{}.{}", name, kWheelMajor)}));
 }
 
 fs::path prefix_of(const fs::path& program) {
@@ -78,6 +83,8 @@ Command Toolkit::nvcc_command(const std::vector<std::string>& arguments,
                                   {"TMPDIR", "."}},
                   .inherit_environment = false,
                   .timeout = kToolTimeout};
+  // nvcc itself looks in lib64, which a wheel calls lib.
+  if (!device_runtime.empty()) command.argv.push_back("-L" + device_runtime.parent_path().string());
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
   return command;
 }
@@ -122,12 +129,13 @@ Toolkit find_toolkit() {
   if (const std::string chosen = environment_variable("CDPLAB_CUDA"); !chosen.empty()) {
     return toolkit_in(chosen);
   }
-  // conda installed this program together with the toolkit that it was built for.
+  // conda or pip installed this program together with the toolkit that it was built for.
   const fs::path own = prefix_of(program_file());
   for (const fs::path& root : std::vector<fs::path>{
-           exists(own / "conda-meta") ? own : "", environment_variable("CUDA_HOME"),
-           environment_variable("CUDA_PATH"), prefix_of(find_program("nvcc").value_or(fs::path())),
-           own, "/usr/local/cuda"}) {
+           exists(own / "conda-meta") ? own : "",
+           own.parent_path().parent_path() / fmt::format("nvidia/cu{}", kWheelMajor),
+           environment_variable("CUDA_HOME"), environment_variable("CUDA_PATH"),
+           prefix_of(find_program("nvcc").value_or(fs::path())), own, "/usr/local/cuda"}) {
     if (!root.empty() && !real_path(root / "bin/nvcc").empty()) return toolkit_in(root);
   }
   return toolkit_in({});

@@ -19,7 +19,9 @@ install_data(top / launcher, install_dir: data_folder, rename: 'cdplab')
 
 # The program writes these itself, from its table of commands.
 installed_texts = []
-if meson.can_run_host_binaries()
+if get_option('wheel')
+  install_subdir('python/cdplab', install_dir: python_package, strip_directory: true)
+elif meson.can_run_host_binaries()
   share = get_option('datadir')
   foreach file, made : {
     'cdplab.1': [['man-page'], get_option('mandir') / 'man1'],
