@@ -12,6 +12,10 @@ dependencies:
   - pkg-config
   - cli11
   - elfutils
+  - bzip2  # This and the next three are named by the pkg-config files of elfutils.
+  - liblzma-devel
+  - zlib
+  - zstd
   - fmt>=9,<11  # Later ones split their headers differently.
   - icu
   - libarchive

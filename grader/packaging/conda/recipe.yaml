@@ -32,6 +32,10 @@ requirements:
     - cuda-cudart-dev
     - cuda-crt-dev_${{ target_platform }}
     - elfutils
+    - bzip2
+    - liblzma-devel
+    - zlib
+    - zstd
     - fmt >=9,<11
     - icu
     - libarchive
