@@ -7,6 +7,7 @@ authoring_dep = declare_dependency(
       'handout_files.cpp',
       'handout_writer.cpp',
       'idle_answers.cpp',
+      'lab_notebook.cpp',
       'mutation/code.cpp',
       'mutation/fate.cpp',
       'mutation/launch_edits.cpp',
