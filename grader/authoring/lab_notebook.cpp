@@ -38,7 +38,8 @@ class Cells {
 
 }  // namespace
 
-std::string lab_notebook(const course::Lab& lab, const std::string& lesson, const std::string& package) {
+std::string lab_notebook(const course::Lab& lab, const std::string& lesson,
+                         const std::string& package) {
   // The site's note of where a listing comes from would hide its language from Jupyter.
   static const std::regex kListingSource(R"((\n```\w+) file=\S+)");
   const std::string text = std::regex_replace(compile::source_text(lesson), kListingSource, "$1");
@@ -53,10 +54,12 @@ std::string lab_notebook(const course::Lab& lab, const std::string& lesson, cons
       lab.name));
   cells.add_code((package.empty() ? "" : "%pip install --quiet " + shell_word(package) + "\n") +
                  "%load_ext cdplab");
-  cells.add_code(fmt::format("%%cdplab check {}\n{}", lab.name, compile::source_text(lab.skeleton)));
+  cells.add_code(
+      fmt::format("%%cdplab check {}\n{}", lab.name, compile::source_text(lab.skeleton)));
   cells.add_code("%cdplab hint " + lab.name);
   cells.add_text(text.substr(split));
-  const report::Json kernel = {{"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}};
+  const report::Json kernel = {
+      {"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}};
   return report::dump({{"cells", cells.list()},
                        {"metadata", {{"kernelspec", kernel}}},
                        {"nbformat", 4},

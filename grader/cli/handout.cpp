@@ -7,6 +7,7 @@
 
 #include "authoring/handout_files.hpp"
 #include "authoring/handout_writer.hpp"
+#include "authoring/lab_notebook.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
@@ -90,6 +91,14 @@ Written write_handout(const course::Course& course, const Arguments& arguments,
   }
 
   unlink_absent_lessons(others);
+  if (arguments.has("--notebooks") || arguments.has("--pip")) {
+    for (const course::Lab& lab : labs) {
+      const std::filesystem::path home = std::filesystem::path("labs") / lab.folder;
+      const auto lesson = others.find(home / "README.md");
+      work[home / (lab.name + ".ipynb")] = authoring::lab_notebook(
+          lab, lesson == others.end() ? "" : lesson->second, arguments.text("--pip"));
+    }
+  }
 
   // The writer keeps a copy of any other file that it replaces.
   for (const auto& [path, text] : needed) {
@@ -151,6 +160,8 @@ int run_init(const Arguments& arguments) {
 std::vector<Option> handout_options(std::string update_help) {
   return {{.name = "DIR", .help = "A new or empty folder", .required = true},
           {"--labs", "A,B", "Only these labs; with --update, these too"},
+          {"--notebooks", "", "Also write each lab as a Jupyter notebook"},
+          {"--pip", "PACKAGE", "The same, with a cell that installs cdplab from this wheel or URL"},
           {"--update", "", std::move(update_help)}};
 }
 

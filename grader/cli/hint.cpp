@@ -64,12 +64,15 @@ int run_hint(const Arguments& arguments) {
     fmt::print("You have passed every lab.\n");
     return kExitPassed;
   }
-  const grade::Result result = grade::Grader(compile_options(arguments))
-                                   .grade(*lab, read_work(*lab), {.threads = check_threads()});
+  const bool is_own_work = !arguments.has("--file");
+  const grade::Answer answer =
+      is_own_work ? read_work(*lab) : read_answer(arguments.text("--file"));
+  const grade::Result result =
+      grade::Grader(compile_options(arguments)).grade(*lab, answer, {.threads = check_threads()});
   if (result.status == grade::Status::kNotGraded) {
     throw CannotJudge(fmt::format("see {} check {}", command_name(), lab->name));
   }
-  progress.record(*lab, result);
+  if (is_own_work) progress.record(*lab, result);
   if (result.status == grade::Status::kPassed) {
     fmt::print("{} passes, so it needs no hint.\n", lab->name);
     return kExitPassed;
@@ -81,7 +84,9 @@ int run_hint(const Arguments& arguments) {
     progress.save();
     print_hint(hints, index);
     if (index + 1 < hints.size()) {
-      fmt::print("For the next: {} hint {}\n", command_name(), lab->name);
+      fmt::print("For the next: {}\n", is_own_work
+                                           ? fmt::format("{} hint {}", command_name(), lab->name)
+                                           : "the same command again");
     }
     return kExitPassed;
   }
@@ -96,7 +101,8 @@ int run_hint(const Arguments& arguments) {
 Command hint_command() {
   return {"hint",
           "Get the next hint for what is failing now",
-          {{"LAB", "", "If left out, the first unfinished one"}},
+          {{"LAB", "", "If left out, the first unfinished one"},
+           {"--file", "FILE", "Look at this file instead of the lab's own"}},
           run_hint};
 }
 

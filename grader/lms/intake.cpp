@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/worker.hpp"
+#include "lms/notebook.hpp"
 #include "lms/text.hpp"
 
 namespace cdplab::lms {
@@ -62,6 +63,7 @@ void Intake::collect(const Entry& entry, const std::string& path, int depth) {
   const std::size_t before = files_.size();
   try {
     if (file.problem.empty() && is_archive_name(path)) return open_archive(entry, path, depth);
+    if (file.problem.empty() && is_notebook_name(path)) return open_notebook(entry, file.path);
     if (file.problem.empty() && may_be_source(path)) file.text = entry.read(kSourceBytes + 1);
   } catch (const InputError& error) {
     files_.resize(before);  // Half an archive might hold only an older answer.
@@ -89,6 +91,18 @@ void Intake::open_archive(const Entry& entry, const std::string& path, int depth
     unpack(bytes, path, depth);
   }
   if (files_.size() == before) throw InputError("the archive is empty");
+}
+
+void Intake::open_notebook(const Entry& entry, const std::string& path) {
+  const std::string bytes = entry.read(kNotebookBytes + 1);
+  if (bytes.size() > kNotebookBytes) {
+    throw InputError(fmt::format("the notebook is larger than {} MiB", kNotebookBytes >> 20));
+  }
+  spend(bytes.size());
+  for (const NotebookCell& cell : answers_in_notebook(bytes)) {
+    keep({.path = fmt::format("{}/cell {}/{:.255}", path, cell.number, cell.file_name),
+          .text = cell.source.substr(0, kSourceBytes + 1)});
+  }
 }
 
 void Intake::unpack(std::string_view bytes, const std::string& path, int depth) {

@@ -23,7 +23,7 @@ struct Arrival {
 };
 
 struct HandedFile {
-  std::string path;     ///< Archives count as folders: `lab.zip/src/dfs.cu`.
+  std::string path;     ///< Archives and notebooks count as folders: `lab.zip/src/dfs.cu`.
   std::string text;     ///< Only if it may be source. Cut off one byte past kSourceBytes.
   std::string problem;  ///< Why it was not read.
   Arrival arrival;
@@ -41,6 +41,7 @@ class Intake {
  private:
   void collect(const Entry& entry, const std::string& path, int depth);
   void open_archive(const Entry& entry, const std::string& path, int depth);
+  void open_notebook(const Entry& entry, const std::string& path);
   void unpack(std::string_view bytes, const std::string& path, int depth);
   void unpack_in_worker(std::string_view bytes, const std::string& path);
   void keep(HandedFile file);

@@ -40,7 +40,8 @@ bool is_notebook_name(const std::filesystem::path& path) {
 std::vector<NotebookCell> answers_in_notebook(std::string_view bytes) try {
   // Outputs are most of a notebook, and nothing that is wanted lies deep.
   constexpr int kDeepest = 5;
-  const auto is_wanted = [](int depth, NotebookJson::parse_event_t event, const NotebookJson& parsed) {
+  const auto is_wanted = [](int depth, NotebookJson::parse_event_t event,
+                            const NotebookJson& parsed) {
     return depth < kDeepest && (event != NotebookJson::parse_event_t::key || parsed != "outputs");
   };
   const NotebookJson notebook = NotebookJson::parse(bytes, is_wanted);
@@ -55,7 +56,8 @@ std::vector<NotebookCell> answers_in_notebook(std::string_view bytes) try {
     const std::string name = file_named_by(text.substr(start, length));
     if (!name.empty()) answers.push_back({number, name, std::move(text.erase(start, length))});
   }
-  if (answers.empty()) throw InputError("the notebook has no cell that starts with %%cdplab check LAB");
+  if (answers.empty())
+    throw InputError("the notebook has no cell that starts with %%cdplab check LAB");
   return answers;
 } catch (const NotebookJson::exception&) {
   throw InputError("the notebook is damaged, or is no Jupyter notebook");

@@ -3,6 +3,7 @@ suites += {
     'sources': files(
       'class_test.cpp',
       'commands_test.cpp',
+      'fingerprint_test.cpp',
       'first_release_test.cpp',
       'pool_test.cpp',
       'slurm_test.cpp',

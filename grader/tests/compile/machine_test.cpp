@@ -95,6 +95,15 @@ TEST(Compile, BlamesTheMachineWhoseLimitIsBelowOurs) {
   EXPECT_THAT(limited.receive().value_or(""), AllOf(StartsWith("no verdict"), HasSubstr("-f")));
 }
 
+TEST(Compile, BlamesTheMachineWhoseLimitOnDataIsBelowOurs) {
+  Worker limited([](Channel& channel) {
+    const rlimit low{512 * kMebibyte, 512 * kMebibyte};
+    setrlimit(RLIMIT_DATA, &low);
+    channel.send(verdict_if_nvcc_does("echo 'cc1plus: out of memory' >&2; exit 1"));
+  });
+  EXPECT_THAT(limited.receive().value_or(""), AllOf(StartsWith("no verdict"), HasSubstr("-d")));
+}
+
 TEST(Nvrtc, LeavesTheGpuDriverAlone) {
   const TemporaryFolder folder;
   const Toolkit toolkit = find_toolkit();

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+
 #include "base/files.hpp"
 #include "fixtures.hpp"
 #include "lms/text.hpp"
@@ -26,7 +28,29 @@ struct ChoiceCase {
 const std::string kMine = dfs_answer("mine");
 const std::string kOther = dfs_answer("other");
 
+/// With a cell of prose first.
+std::string notebook_of(const Words& code_cells) {
+  nlohmann::json cells = {{{"cell_type", "markdown"}, {"source", "%%cdplab check dfs\n" + kOther}}};
+  for (const std::string& code : code_cells)
+    cells.push_back({{"cell_type", "code"}, {"source", {code}}});
+  return nlohmann::json{{"cells", cells}}.dump();
+}
+
 const ChoiceCase kChoiceCases[] = {
+    {"NotebookCell",
+     {{"Week 2.IPYNB",
+       notebook_of({"%%cdplab run\n" + kOther, "\n%%cdplab check 4 --case a\r\n" + kMine})}},
+     "Week 2.IPYNB/cell 3/4.cu"},
+    {"NotebookBeatsTheUntouchedFile",
+     {{"dfs.cu", kDfsSkeleton}, {"n.ipynb", notebook_of({"%%writefile dfs.cu\n" + kMine})}},
+     "n.ipynb/cell 2/dfs.cu"},
+    {"TwoCellsAreInDoubt",
+     {{"n.ipynb", notebook_of({"%%cdplab check dfs\n" + kMine, "%%cdplab check dfs\n" + kOther})}},
+     "n.ipynb/cell 2/dfs.cu",
+     true},
+    {"DamagedNotebook",
+     {{"dfs.ipynb", notebook_of({"%%cdplab check dfs\n" + kMine}).substr(9)}},
+     ""},
     {"AnyDepth", {{"a/b/dfs.cu", kMine}}, "a/b/dfs.cu"},
     {"CopyInCapitals", {{"DFS (1).CU", "broken"}}, "DFS (1).CU", true},
     {"TextExtension", {{"dfs-1.cu.txt", kMine}}, "dfs-1.cu.txt"},
