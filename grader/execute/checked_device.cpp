@@ -49,8 +49,10 @@ CheckedDevice::~CheckedDevice() = default;
 
 sim::Device& CheckedDevice::device() { return parts_->device; }
 
-void CheckedDevice::trace(sim::Address start, std::uint32_t array, Trace what) {
-  parts_->recorder.trace(*device().machine().memory.find(start), array, what);
+void CheckedDevice::trace(sim::Address start, std::uint32_t number, const Array& array) {
+  const sim::Region& region = *device().machine().memory.find(start);
+  parts_->recorder.trace(region, number, array.trace);
+  parts_->log.layouts.add(region, array);
 }
 
 Run CheckedDevice::finish() {

@@ -25,8 +25,9 @@ class CheckedDevice {
 
   [[nodiscard]] sim::Device& device();
 
-  /// Keeps accesses to a block in Run::accesses, as array number @p array.
-  void trace(sim::Address start, std::uint32_t array, Trace what);
+  /// Says that a block is Job::arrays[@p number], for Run::accesses and for the names in findings.
+  /// @param array Must outlive the device.
+  void trace(sim::Address start, std::uint32_t number, const Array& array);
 
   /// Runs what is still queued, and gives everything but Run::arrays. In a whole program, output
   /// that is still unflushed gets its warning, and can then be taken from the device. Call it once.

@@ -39,7 +39,7 @@ std::vector<sim::Address> upload(CheckedDevice& checked, sim::StreamId stream,
   std::vector<sim::Address> addresses;
   for (const Array& array : arrays) {
     const sim::Address address = place_of(array, device);
-    checked.trace(address, std::uint32_t(addresses.size()), array.trace);
+    checked.trace(address, std::uint32_t(addresses.size()), array);
     addresses.push_back(address);
     if (!array.initialized) continue;
     device.enqueue(stream, sim::Copy{address, reinterpret_cast<sim::Address>(array.bytes.data()),

@@ -17,15 +17,6 @@ std::string memory_words(const sim::Fault& fault, const Narrator& narrator) {
   return fault.region == nullptr ? "a variable" : "a value from " + narrator.memory(*fault.region);
 }
 
-std::string extent_words(const sim::Fault& fault) {
-  if (fault.region == nullptr) return {};
-  const std::size_t elements =
-      fault.region->size / Narrator::element_bytes(*fault.region, fault.bytes);
-  if (elements == 0) return fmt::format("it has only {} bytes", fault.region->size);
-  return elements == 1 ? "there is only element 0"
-                       : fmt::format("there are only elements 0 to {}", elements - 1);
-}
-
 Site other_site(const sim::Fault& fault, const Narrator& narrator, GridIndex grid) {
   switch (fault.problem) {
     case Problem::kOutOfBounds: return fault.region->allocated_at;
@@ -48,7 +39,8 @@ Finding explain(const sim::Fault& fault, const Narrator& narrator) {
                                   ? "an argument"
                                   : narrator.element(*fault.region, fault.offset, fault.bytes);
   const std::string memory = memory_words(fault, narrator);
-  const std::string extent = extent_words(fault);
+  const std::string extent =
+      fault.region == nullptr ? "" : narrator.extent(*fault.region, fault.bytes);
   const std::string detail =
       fault.problem == Problem::kMisaligned ? std::to_string(fault.bytes) : fault.detail;
   const auto fill_in = [&](std::string_view words) {
@@ -62,6 +54,8 @@ Finding explain(const sim::Fault& fault, const Narrator& narrator) {
                   .message = fill_in(text.message),
                   .why = std::string(text.why),
                   .fix = std::string(text.fix)};
+  if (fault.region != nullptr && text.message.find("{element}") != std::string_view::npos)
+    finding.element = narrator.locate(*fault.region, fault.offset, fault.bytes);
   const GridIndex grid = narrator.recorder.reference_to(fault.thread).grid;
   narrator.label(finding, fault.site, fill_in(text.here), grid);
   if (!text.there.empty())

@@ -23,7 +23,12 @@ int topic_of(analysis::Race::Nature nature) { return -1 - int(nature); }
 const analysis::Race* race_in(const analysis::Race& race) { return &race; }
 const analysis::Race* race_in(const sim::Fault& /*fault*/) { return nullptr; }
 
+sim::TaskId actor_of(const analysis::Race& race) { return race.later.thread.task; }
+sim::TaskId actor_of(const sim::Fault& fault) { return fault.thread.task; }
+
 }  // namespace
+
+Narrator FindingLog::narrator() const { return {recorder_, machine_->sites, &layouts}; }
 
 Site FindingLog::first_site_on_line(Site site) {
   const std::vector<SourceLocation>& sites = machine_->sites;
@@ -48,7 +53,9 @@ std::size_t FindingLog::count_or_explain(int topic, Site site, Site other, const
   std::vector<std::size_t>& alike = by_topic_[topic];
   if (alike.size() == kMostAlike) return count_repeat(alike.back());
   alike.push_back(known_[key] = findings_.size());
-  findings_.push_back(explain(subject, Narrator(recorder_, machine_->sites)));
+  if (subject.region != nullptr) layouts.learn(*subject.region, actor_of(subject), *machine_);
+  findings_.push_back(explain(subject, narrator()));
+  clues_.note(findings_.back(), alike.back(), subject, narrator());
   if (listener) listener(findings_.back(), race_in(subject));
   return alike.back();
 }
@@ -126,7 +133,7 @@ void FindingLog::add_leaks() {
             "a heap block outlives its kernel, so each run leaves less of the heap for the next.",
         .fix =
             "free it after its last use, in a kernel in cudaStreamTailLaunch if children use it."});
-    Narrator(recorder_, machine_->sites).label(finding, site, "allocated here");
+    narrator().label(finding, site, "allocated here");
   }
 }
 
@@ -141,8 +148,7 @@ void FindingLog::add_unflushed_output() {
              "copies or "
              "launches, not when it exits. The lines are shown here, but a GPU may lose them.",
       .fix = "call cudaDeviceSynchronize() on the host before main() returns."});
-  Narrator(recorder_, machine_->sites)
-      .label(finding, printed->site, "this may never appear", printed->thread.grid);
+  narrator().label(finding, printed->site, "this may never appear", printed->thread.grid);
 }
 
 /// Threads that lose an update write the same value too, and that is not harmless.
@@ -160,6 +166,7 @@ void FindingLog::drop_warnings_beside_errors() {
 
 std::vector<Finding> FindingLog::finish() {
   judge_refusals();
+  clues_.finish(findings_, narrator());
   drop_warnings_beside_errors();
   if (machine_->ending == Ending::kFinished) {
     add_leaks();

@@ -13,6 +13,8 @@
 
 #include "analysis/race_detector.hpp"
 #include "analysis/recorder.hpp"
+#include "explain/clues.hpp"
+#include "explain/layouts.hpp"
 
 namespace cdplab::explain {
 
@@ -27,15 +29,21 @@ class FindingLog : public sim::Observer {
   /// Told of each finding but its repeats, as it happens. The race is null unless it is one.
   std::function<void(const Finding&, const analysis::Race*)> listener;
 
+  Layouts layouts;
+
   void add(const analysis::Race& race);
 
-  /// Adds what shows only at the end of a run. Errors come first, the likeliest cause leading.
+  /// Adds what shows only at the end of a run. Errors come first. None is folded yet, since
+  /// a lab may allow some kinds and make errors of others.
   [[nodiscard]] std::vector<Finding> finish();
 
   [[nodiscard]] std::size_t bytes_kept() const override;
   void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
   void on_fault(const sim::Fault& fault) override;
   void on_error_read(sim::ThreadId thread) override;
+  void on_event_use(const sim::EventUse& use) override {
+    clues_.events.add(use, recorder_.grids().size());
+  }
 
  private:
   /// What happened, and where: the first of the lines, then the other.
@@ -43,6 +51,7 @@ class FindingLog : public sim::Observer {
 
   template <class Subject>
   std::size_t count_or_explain(int topic, Site site, Site other, const Subject& subject);
+  [[nodiscard]] Narrator narrator() const;
   [[nodiscard]] Site first_site_on_line(Site site);
   void judge_refusals();
   void drop_warnings_beside_errors();
@@ -53,6 +62,7 @@ class FindingLog : public sim::Observer {
   Standard standard_;
   const sim::Machine* machine_ = nullptr;
   std::vector<Finding> findings_;
+  ClueFinder clues_;
   std::map<Key, std::size_t> known_;
   std::map<int, std::vector<std::size_t>> by_topic_;
   std::vector<Site> first_sites_;

@@ -3,11 +3,16 @@ explain_dep = declare_dependency(
   link_with: static_library(
     'explain',
     files(
+      'causes.cpp',
+      'clues.cpp',
+      'elements.cpp',
+      'event_history.cpp',
       'explain_fault.cpp',
       'explain_handover.cpp',
       'explain_race.cpp',
       'fault_texts.cpp',
       'finding_log.cpp',
+      'layouts.cpp',
       'narrator.cpp',
     ),
     dependencies: explain_needs,

@@ -1,9 +1,11 @@
 #include "explain/narrator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
+
+#include "explain/elements.hpp"
 
 namespace cdplab::explain {
 
@@ -23,24 +25,49 @@ std::string Narrator::memory(const sim::Region& region) const {
   if (region.kind == sim::RegionKind::kHeap)
     return "the heap block from " + line(region.allocated_at);
   if (region.kind == sim::RegionKind::kConstant) return "a string literal";
+  if (const Array* layout = layout_of(region); layout != nullptr && !layout->name.empty())
+    return layout->name;
   return fmt::format("an array of {} bytes", region.size);
 }
 
-std::size_t Narrator::element_bytes(const sim::Region& region, std::size_t accessed) {
+std::size_t Narrator::element_bytes(const sim::Region& region, std::size_t accessed) const {
+  if (const Array* layout = layout_of(region)) return layout->element_bytes;
   return region.element_bytes != 0 ? region.element_bytes : std::max<std::size_t>(accessed, 1);
+}
+
+Element Narrator::locate(const sim::Region& region, std::int64_t offset, std::size_t bytes) const {
+  const Array plain{.element_bytes = element_bytes(region, bytes)};
+  const Array* layout = layout_of(region);
+  Element element = element_at(layout == nullptr ? plain : *layout, offset, bytes);
+  element.array = memory(region);
+  const bool is_all =
+      element.index == std::vector<std::int64_t>{0} && plain.element_bytes >= region.size;
+  if (is_all && region.kind != sim::RegionKind::kDevice) element.index.clear();
+  return element;
 }
 
 std::string Narrator::element(const sim::Region& region, std::int64_t offset,
                               std::size_t bytes) const {
-  const auto size = std::int64_t(element_bytes(region, bytes));
-  const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
-  if (index == 0 && std::size_t(size) >= region.size) {
-    const bool is_pointed_to = !region.name.empty() && (region.kind == sim::RegionKind::kDevice);
-    return is_pointed_to ? "*" + region.name : memory(region);
+  Element found = locate(region, offset, bytes);
+  if (found.index != std::vector<std::int64_t>{0} || !found.member.empty() ||
+      element_bytes(region, bytes) < region.size) {
+    return describe(found);
   }
-  const bool is_identifier = !region.name.empty() && region.name.find(' ') == std::string::npos;
-  return is_identifier ? fmt::format("{}[{}]", region.name, index)
-                       : fmt::format("element {} of {}", index, memory(region));
+  return found.array.find(' ') == std::string::npos ? "*" + found.array : found.array;
+}
+
+std::string Narrator::extent(const sim::Region& region, std::size_t accessed) const {
+  const Array* layout = layout_of(region);
+  if (layout != nullptr && layout->shape.size() > 1 && layout->shape.front() != 0)
+    return fmt::format("its size is [{}]", fmt::join(layout->shape, "]["));
+  const std::size_t elements = region.size / element_bytes(region, accessed);
+  if (elements == 0) return fmt::format("it has only {} bytes", region.size);
+  return elements == 1 ? "there is only element 0"
+                       : fmt::format("there are only elements 0 to {}", elements - 1);
+}
+
+void Narrator::blame(Finding& finding, Site site, std::string text) const {
+  if (site != 0) finding.cause = {sites_[site], std::move(text)};
 }
 
 void Narrator::label(Finding& finding, Site site, std::string text, GridIndex grid) const {

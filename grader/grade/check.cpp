@@ -96,6 +96,11 @@ bool Evidence::changes_input(const ArrayAccess& write) const {
                                   &input.bytes[start + known], rest) != 0);
 }
 
+Element Evidence::element(const course::Parameter& array, std::int64_t index,
+                          std::string member) const {
+  return explain::element_of(of.job.arrays[array.array], index, std::move(member));
+}
+
 Label Evidence::label(Site site, std::string text) const {
   return {site < run.sites.size() ? run.sites[site] : SourceLocation{}, std::move(text)};
 }

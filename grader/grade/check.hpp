@@ -13,6 +13,7 @@
 
 #include "base/words.hpp"
 #include "course/lab.hpp"
+#include "explain/elements.hpp"
 #include "grade/expected.hpp"
 #include "grade/printed_line.hpp"
 #include "model/run.hpp"
@@ -36,6 +37,9 @@ struct Evidence {
   /// Whether a write leaves its element other than it was before the run. An atomic that only
   /// looks, such as adding 0, does not.
   [[nodiscard]] bool changes_input(const ArrayAccess& write) const;
+  /// For Finding::element. explain::describe() puts it into words.
+  [[nodiscard]] Element element(const course::Parameter& array, std::int64_t index,
+                                std::string member = "") const;
   /// A label at a line of the answer, for Finding::labels.
   [[nodiscard]] Label label(Site site, std::string text) const;
   /// Adds a label that says who @p does something at a line, and notes that grid's launch path.

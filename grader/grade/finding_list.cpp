@@ -44,13 +44,20 @@ std::string merge_key(const Finding& finding, const std::string& check) {
   return fmt::format("{} {} {}", kind_name(finding.kind), check, fmt::join(lines, ","));
 }
 
+void add_new(std::vector<std::string>& known, const std::vector<std::string>& more) {
+  for (const std::string& clue : more) {
+    if (std::ranges::count(known, clue) == 0) known.push_back(clue);
+  }
+}
+
 }  // namespace
 
 Finding concealed(const Finding& finding, const course::Case& of) {
-  Finding bare{.kind = finding.kind, .severity = finding.severity};
+  Finding bare{.kind = finding.kind, .severity = finding.severity, .clues = finding.clues};
   bare.message =
       fmt::format("this happens in the hidden case {}, whose data is not shown", of.name);
   for (const Label& label : finding.labels) bare.labels.push_back({label.where, ""});
+  if (finding.cause) bare.cause = {finding.cause->where, ""};
   bare.why =
       "hidden cases follow the same rules as the public ones, with other data. Look for something "
       "that your code assumes and the lesson does not promise.";
@@ -62,15 +69,19 @@ void FindingList::add(Finding finding, const course::Case& of, const std::string
   std::string key = merge_key(finding, check);
   if (const auto known = std::ranges::find(entries_, key, &Entry::key); known != entries_.end()) {
     // Beside an error at the same lines, a warning of the same kind adds nothing.
-    if (finding.severity < known->finding.severity) {
+    Finding& first = known->sighting.finding;
+    if (finding.severity < first.severity) {
       entries_.erase(known);
     } else {
-      const bool is_alike = finding.severity == known->finding.severity;
-      if (is_alike && known->cases.back() != of.name) known->cases.push_back(of.name);
+      if (finding.severity != first.severity) return;
+      if (known->cases.back() != of.name) known->cases.push_back(of.name);
+      known->sighting.schedules[of.name].insert(schedule);
+      add_new(first.clues.shared, finding.clues.shared);
       return;
     }
   }
-  if (of.hidden && !options_.reveal_hidden) {
+  const bool is_concealed = of.hidden && !options_.reveal_hidden;
+  if (is_concealed) {
     finding = concealed(finding, of);
   } else {
     const std::string command =
@@ -79,21 +90,22 @@ void FindingList::add(Finding finding, const course::Case& of, const std::string
     finding.replay = fmt::format("{} --case {}", command, of.name);
     if (!schedule.empty()) finding.replay += " --schedule " + schedule;
   }
-  entries_.push_back({std::move(key), std::move(finding), {of.name}});
+  entries_.push_back({std::move(key),
+                      {std::move(finding), check, {{of.name, {schedule}}}, is_concealed},
+                      {of.name}});
 }
 
 std::vector<Finding> FindingList::take() {
-  std::vector<Finding> findings;
+  std::vector<explain::Sighting> sightings;
   for (Entry& entry : entries_) {
     if (entry.cases.size() > 1) {
-      entry.finding.notes.push_back(
+      entry.sighting.finding.notes.push_back(
           fmt::format("also in {}", fmt::join(entry.cases.begin() + 1, entry.cases.end(), ", ")));
     }
-    findings.push_back(std::move(entry.finding));
+    sightings.push_back(std::move(entry.sighting));
   }
   entries_.clear();
-  std::ranges::stable_sort(findings, {}, &Finding::severity);
-  return findings;
+  return explain::fold_under_causes(std::move(sightings));
 }
 
 }  // namespace cdplab::grade

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "course/lab.hpp"
+#include "explain/causes.hpp"
 #include "grade/grader.hpp"
 #include "model/finding.hpp"
 
@@ -24,13 +25,13 @@ class FindingList {
   void add(Finding finding, const course::Case& of, const std::string& schedule,
            const std::string& check = "");
 
-  /// Errors first.
+  /// Errors first, each with its effects folded under it.
   [[nodiscard]] std::vector<Finding> take();
 
  private:
   struct Entry {
     std::string key;
-    Finding finding;
+    explain::Sighting sighting;
     std::vector<std::string> cases;
   };
 

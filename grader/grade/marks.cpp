@@ -8,6 +8,8 @@
 
 #include "base/errors.hpp"
 
+#include "explain/causes.hpp"
+
 namespace cdplab::grade {
 namespace {
 
@@ -75,11 +77,11 @@ bool is_evaded(const std::string& criterion, const std::vector<NamedCheck>& chec
 void withhold(CriterionResult& criterion, Findings& findings) {
   criterion.score = 0;
   criterion.cases_passed = 0;
-  findings.insert(std::ranges::find(findings, Severity::kWarning, &Finding::severity),
-                  {.kind = Kind::kLaunchRule,
-                   .message = fmt::format("an answer that leaves all the work to one grid earns "
-                                          "nothing for {}, in any case",
-                                          criterion.name)});
+  explain::add_consequence(
+      findings, {.kind = Kind::kLaunchRule,
+                 .message = fmt::format("an answer that leaves all the work to one grid earns "
+                                        "nothing for {}, in any case",
+                                        criterion.name)});
 }
 
 }  // namespace

@@ -13,7 +13,6 @@ grade_sources = files(
   'grader.cpp',
   'marks.cpp',
   'parallel.cpp',
-  'pixels.cpp',
   'printed_line.cpp',
   'result.cpp',
   'rules/access_view.cpp',

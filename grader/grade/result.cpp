@@ -30,6 +30,9 @@ std::vector<std::string> failures_of(const Result& result) {
   };
   for (const Finding& finding : result.findings) {
     if (finding.severity == Severity::kError) add(kind_name(finding.kind));
+    for (const Finding& effect : finding.effects) {
+      if (effect.severity == Severity::kError) add(kind_name(effect.kind));
+    }
   }
   for (const CaseResult& each : result.cases) std::ranges::for_each(each.failed_checks, add);
   return names;

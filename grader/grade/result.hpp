@@ -88,7 +88,7 @@ struct Result {
   bool partial = false;  ///< Only one case or schedule was run, so it is not a mark.
   std::vector<std::string> ran_on;  ///< `simulator`, `gpu`.
   std::vector<CriterionResult> criteria;
-  std::vector<Finding> findings;  ///< Errors first, with repeats merged.
+  std::vector<Finding> findings;  ///< Errors first, with repeats merged and effects folded.
   std::vector<CaseResult> cases;
   DebugOutput debug_output;
   Provenance provenance;
@@ -99,7 +99,7 @@ struct Result {
   std::map<std::string, std::string> view;
 };
 
-/// The kinds of its errors, in order, and then the checks that it fails.
+/// The kinds of its errors and their effects, in order, and then the checks that it fails.
 [[nodiscard]] std::vector<std::string> failures_of(const Result& result);
 
 /// A result without a run: a lab that is missing, or one that could not be graded.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "grade/checks/output_matching.hpp"
-#include "grade/pixels.hpp"
 
 namespace cdplab::grade {
 namespace {
@@ -76,7 +75,6 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
                 const std::vector<NamedCheck>& checks, Run run, bool keep_run) {
   for (Finding& finding : run.findings) {
     if (std::ranges::count(lab.errors, finding.kind) > 0) finding.severity = Severity::kError;
-    name_pixels(lab, *tried.of, finding);
   }
   const Evidence evidence{lab, *tried.of, *tried.expected, run};
   Trial trial{.schedule = run.schedule,
@@ -88,7 +86,6 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
   if (run.junk_shuffle != 0) trial.junk_shuffle = run.sites[run.junk_shuffle];
   for (const NamedCheck& each : checks) {
     trial.by_check.push_back(run.ending == Ending::kFinished ? each.judge(evidence) : Findings());
-    for (Finding& finding : trial.by_check.back()) name_pixels(lab, *tried.of, finding);
     if (has_error(trial.by_check.back()) && each.check->is_evaded(evidence)) {
       trial.evaded.push_back(trial.by_check.size() - 1);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "explain/causes.hpp"
 #include "grade/case_verdict.hpp"
 #include "grade/marks.hpp"
 #include "grade/same_code.hpp"
@@ -96,13 +97,12 @@ bool refuse_marks(const course::Lab& lab, const Activity& did, const Options& op
   } else if (is_skeleton) {
     result.findings.insert(result.findings.begin(), not_started(lab, options, result));
   } else if (!did.faulted && !result.partial) {
-    const auto warnings =
-        std::ranges::find(result.findings, Severity::kWarning, &Finding::severity);
-    result.findings.insert(
-        warnings, {.kind = launched_nothing ? Kind::kLaunchRule : Kind::kWrongResult,
-                   .message = launched_nothing
-                                  ? "an answer that launches nothing from the device scores 0"
-                                  : "an answer that changes no array and prints nothing scores 0"});
+    explain::add_consequence(
+        result.findings,
+        {.kind = launched_nothing ? Kind::kLaunchRule : Kind::kWrongResult,
+         .message = launched_nothing
+                        ? "an answer that launches nothing from the device scores 0"
+                        : "an answer that changes no array and prints nothing scores 0"});
   }
   return true;
 }

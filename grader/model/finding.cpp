@@ -68,6 +68,23 @@ std::span<const Kind> all_kinds() {
   return kKinds;
 }
 
+bool on_same_line(const SourceLocation& one, const SourceLocation& other) {
+  return one.line == other.line && one.file == other.file;
+}
+
+std::vector<Label> places_of(const Finding& finding) {
+  std::vector<Label> places = finding.labels;
+  if (!finding.cause) return places;
+  // The cause says more than a label that only names its line, and such labels come last.
+  const auto last = std::find_if(places.rbegin(), places.rend(), [&](const Label& label) {
+    return on_same_line(label.where, finding.cause->where);
+  });
+  const std::ptrdiff_t accesses = finding.kind == Kind::kRace ? 2 : 1;
+  if (places.rend() - last > accesses) places.erase(std::next(last).base());
+  places.insert(places.begin(), *finding.cause);
+  return places;
+}
+
 bool has_error(std::span<const Finding> findings) {
   return std::ranges::any_of(
       findings, [](const Finding& finding) { return finding.severity == Severity::kError; });

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <sstream>
 
 #include "report/terminal.hpp"
@@ -12,6 +13,7 @@ namespace cdplab::report {
 namespace {
 
 constexpr std::size_t kLongestExcerpt = 160;
+constexpr std::size_t kMostEffectsShown = 4;
 
 /// A line of source as it is shown: with spaces for tabs, and nothing that steers a terminal.
 std::string excerpt_text(std::string_view raw) {
@@ -56,10 +58,11 @@ class FindingText {
  public:
   FindingText(const Finding& finding, const SourceLookup& sources, const Style& style)
       : finding_(finding),
+        places_(places_of(finding)),
         sources_(sources),
         style_(style),
         color_(finding.severity == Severity::kError ? Color::kRed : Color::kYellow) {
-    for (const Label& label : finding.labels) {
+    for (const Label& label : places_) {
       gutter_ = std::max(gutter_, std::to_string(label.where.line).size());
     }
   }
@@ -74,6 +77,7 @@ class FindingText {
       add_remark("note", fmt::format("the same happens {} more time{}", finding_.repeats,
                                      finding_.repeats == 1 ? "" : "s"));
     }
+    add_effects();
     add_remark("replay", finding_.replay, false);
     if (!style_.findings_folder.empty()) {
       add_remark("more", fmt::format("{}/{}.md", style_.findings_folder, kind_name(finding_.kind)),
@@ -95,6 +99,17 @@ class FindingText {
     text_ += paint(lead, color_, style_) + paint(message, Color::kBold, style_) + "\n";
   }
 
+  void add_effects() {
+    const std::size_t shown = std::min(finding_.effects.size(), kMostEffectsShown);
+    for (const Finding& effect : std::span(finding_.effects).first(shown)) {
+      const int line = effect.labels.empty() ? 0 : effect.labels.front().where.line;
+      add_remark("effect", fmt::format("{} [{}{}]", effect.message, kind_name(effect.kind),
+                                       line == 0 ? "" : fmt::format(", line {}", line)));
+    }
+    if (shown < finding_.effects.size())
+      add_remark("effect", fmt::format("and {} more", finding_.effects.size() - shown));
+  }
+
   void add_row(std::string_view number, const std::string& content) {
     text_ += paint(fmt::format("{:>{}} |", number, gutter_), Color::kBlue, style_);
     text_ += (content.empty() ? "" : " " + content) + "\n";
@@ -103,14 +118,14 @@ class FindingText {
   void add_excerpts() {
     std::vector<const Label*> shown;
     std::vector<const Label*> elsewhere;
-    for (const Label& label : finding_.labels) {
-      const bool has_excerpt = label.where.file == finding_.labels.front().where.file &&
-                               source_line(label.where, sources_);
+    for (const Label& label : places_) {
+      const bool has_excerpt =
+          label.where.file == places_.front().where.file && source_line(label.where, sources_);
       (has_excerpt ? shown : elsewhere).push_back(&label);
     }
-    if (!finding_.labels.empty() && !finding_.labels.front().where.file.empty()) {
+    if (!places_.empty() && !places_.front().where.file.empty()) {
       text_ += paint(std::string(gutter_, ' ') + "--> ", Color::kBlue, style_) +
-               location_text(finding_.labels.front().where) + "\n";
+               location_text(places_.front().where) + "\n";
     }
     std::ranges::stable_sort(shown, {}, [](const Label* label) { return label->where.line; });
     int previous = 0;
@@ -139,7 +154,7 @@ class FindingText {
     if (where.line != previous_line) add_row(std::to_string(where.line), excerpt_text(line));
 
     const auto [start, length] = underlined(line, where);
-    const bool is_first = &label == &finding_.labels.front();
+    const bool is_first = &label == &places_.front();
     const Color color = is_first ? color_ : Color::kBlue;
     const std::string marks = std::string(start, ' ') + std::string(length, is_first ? '^' : '-');
     const std::string words = printable(label.text);
@@ -182,6 +197,7 @@ class FindingText {
   }
 
   const Finding& finding_;
+  std::vector<Label> places_;
   const SourceLookup& sources_;
   const Style& style_;
   Color color_;

@@ -27,6 +27,11 @@ Json label_json(const Label& label) {
           {"label", label.text}};
 }
 
+Json element_json(const std::optional<Element>& element) {
+  if (!element) return nullptr;
+  return {{"array", element->array}, {"index", element->index}, {"member", element->member}};
+}
+
 Json criterion_json(const grade::CriterionResult& criterion) {
   return {{"name", criterion.name},
           {"score", criterion.score},
@@ -81,12 +86,14 @@ Json finding_to_json(const Finding& finding) {
   return {{"kind", kind_name(finding.kind)},
           {"severity", finding.severity == Severity::kError ? "error" : "warning"},
           {"message", finding.message},
-          {"locations", json_list(finding.labels, label_json)},
+          {"locations", json_list(places_of(finding), label_json)},
           {"why", finding.why},
           {"fix", finding.fix},
           {"notes", finding.notes},
           {"repeats", finding.repeats},
-          {"replay", finding.replay}};
+          {"replay", finding.replay},
+          {"element", element_json(finding.element)},
+          {"effects", json_list(finding.effects, finding_to_json)}};
 }
 
 Json result_to_json(const grade::Result& result) {
@@ -130,6 +137,10 @@ Finding finding_from_json(const Json& json) try {
   for (const Json& at : json.at("locations")) {
     finding.labels.push_back({{at.at("file"), at.at("line"), at.at("column")}, at.at("label")});
   }
+  if (const Json element = json.value("element", Json()); !element.is_null())
+    finding.element = {element.at("array"), element.at("index"), element.at("member")};
+  for (const Json& effect : json.value("effects", Json::array()))
+    finding.effects.push_back(finding_from_json(effect));
   return finding;
 } catch (const Json::exception& error) {
   throw InputError(std::string("a finding cannot be read: ") + error.what());

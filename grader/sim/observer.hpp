@@ -57,6 +57,14 @@ struct Probe {
   const Address* addresses = nullptr;  ///< By lane, generic and unchecked. Null if it has none.
 };
 
+/// A call that records an event in a stream, or makes a stream wait for it.
+struct EventUse {
+  std::uint64_t event = 0;  ///< Its handle.
+  StreamId stream = kNoStream;
+  Site site = 0;
+  bool is_record = false;
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -73,6 +81,8 @@ class Observer {
   /// All its threads have exited.
   virtual void on_exit(const Task& /*task*/) {}
   virtual void on_complete(const Task& /*task*/) {}
+  /// Also for a wait that has nothing to wait for, and so is never queued.
+  virtual void on_event_use(const EventUse& /*use*/) {}
   virtual void on_host_wait(TaskId /*task*/) {}
   /// The host has waited for everything.
   virtual void on_idle() {}

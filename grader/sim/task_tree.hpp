@@ -19,6 +19,8 @@ class TaskTree {
 
   [[nodiscard]] Task& host() { return *tasks_[kHostTask]; }
   [[nodiscard]] Task& open_task(TaskId task) { return *tasks_[task]; }
+  /// Null once it is complete.
+  [[nodiscard]] const Task* find(TaskId task) const { return tasks_[task].get(); }
   [[nodiscard]] StreamId add_stream(StreamKind kind, TaskId owner);
   [[nodiscard]] StreamId tail_stream_of(Task& task);
   [[nodiscard]] std::vector<Stream>& streams() { return streams_; }

@@ -8,7 +8,6 @@
 
 #include "course/cases.hpp"
 #include "grade/check.hpp"
-#include "grade/pixels.hpp"
 #include "grade/work_done.hpp"
 
 namespace cdplab::grade {
@@ -100,9 +99,10 @@ class ArraysCheck : public Check {
     return std::uint32_t(number / array.element.fields.size());
   }
 
-  /// `.x`, or nothing for a plain number.
-  static std::string member_text(const course::Parameter& array, std::uint32_t number) {
-    return array.element.is_number() ? "" : "." + array.element.field_of(number).name;
+  static Element place_of(const Evidence& evidence, const course::Parameter& array,
+                          std::uint32_t number) {
+    return evidence.element(array, element_holding(array, number),
+                            array.element.field_of(number).name);
   }
 
   static std::string value_text(const course::Parameter& array, const ArrayResult& content,
@@ -113,9 +113,8 @@ class ArraysCheck : public Check {
   static Finding first_difference(const Evidence& evidence, const course::Parameter& array,
                                   std::uint32_t number) {
     const std::uint32_t element = element_holding(array, number);
-    Finding finding{.kind = Kind::kWrongResult};
-    finding.message = fmt::format("{}[{}]{} is {}, and should be {}", array.name, element,
-                                  member_text(array, number),
+    Finding finding{.kind = Kind::kWrongResult, .element = place_of(evidence, array, number)};
+    finding.message = fmt::format("{} is {}, and should be {}", explain::describe(*finding.element),
                                   value_text(array, evidence.run.arrays[array.array], number),
                                   value_text(array, evidence.expected.arrays[array.array], number));
     const std::vector<ArrayAccess>& accesses = evidence.run.accesses;
@@ -141,10 +140,8 @@ class ArraysCheck : public Check {
                                    count_of(array.element.numbers_in(wanted.bytes),
                                             array.element.is_number() ? "element" : "number"));
     for (std::size_t index = 0; index < std::min(wrong.size(), kListed); ++index) {
-      text += fmt::format("{} {}{} is {} (expected {})", index == 0 ? ":" : ",",
-                          short_element_name(evidence.lab, evidence.of, array,
-                                             element_holding(array, wrong[index])),
-                          member_text(array, wrong[index]),
+      text += fmt::format("{} {} is {} (expected {})", index == 0 ? ":" : ",",
+                          explain::describe_in_array(place_of(evidence, array, wrong[index])),
                           value_text(array, evidence.run.arrays[array.array], wrong[index]),
                           value_text(array, wanted, wrong[index]));
     }

@@ -28,13 +28,15 @@ class ReadOnlyCheck : public Check {
  private:
   static Finding describe(const Evidence& evidence, const course::Parameter& array,
                           const ArrayAccess& write) {
+    const Element element = evidence.element(array, write.element);
     Finding finding{
         .kind = Kind::kReadOnlyWrite,
-        .message = fmt::format("{}[{}] is changed, but {} is an input that must stay as it is",
-                               array.name, write.element, array.name),
+        .message = fmt::format("{} is changed, but {} is an input that must stay as it is",
+                               explain::describe(element), array.name),
         .why = "the kernel gets it as a pointer to const, so its caller counts on that.",
         .fix =
             "keep your own state in the output arrays, in arguments or in a __device__ variable."};
+    finding.element = element;
     evidence.point(finding, write.site, write.thread, "writes it here");
     return finding;
   }

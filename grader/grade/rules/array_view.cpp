@@ -41,9 +41,10 @@ ArrayContent content_of(const View& view, Handle array) {
   const course::Parameter& parameter = view.lab.parameters[array.index];
   const std::size_t element = number / parameter.element.fields.size();
   const std::string& member = parameter.element.field_of(number).name;
+  const Element place = view.outcome().element(parameter, std::int64_t(element), member);
   Finding finding{.kind = Kind::kWrongResult,
-                  .message = fmt::format("{}[{}]{}{} is not set", parameter.name, element,
-                                         member.empty() ? "" : ".", member)};
+                  .message = explain::describe(place) + " is not set",
+                  .element = place};
   if (const auto last = last_write_of(view, array, std::uint32_t(element))) {
     const ArrayAccess& write = view.access(*last);
     view.outcome().point(finding, write.site, write.thread, "writes that element last");
@@ -216,8 +217,8 @@ int push_is_as_expected(View& view, Handle array) {
 }
 
 int push_element_name(View& view, Handle array) {
-  return view.push_text(
-      fmt::format("{}[{}]", view.lab.parameters[array.index].name, element_at(view, array, 2)));
+  const Array& named = view.of.job.arrays[view.lab.parameters[array.index].array];
+  return view.push_text(explain::describe(explain::element_of(named, element_at(view, array, 2))));
 }
 
 int mark_wrong(View& view, Handle array) {

@@ -67,11 +67,15 @@ Json finding_data(const Finding& finding, const Run* run) {
                {"notes", finding.notes},
                {"repeats", finding.repeats},
                {"replay", finding.replay},
-               {"labels", Json::array()}};
-  for (const Label& label : finding.labels) {
+               {"labels", Json::array()},
+               {"hasCause", finding.cause.has_value()},
+               {"effects", Json::array()}};
+  for (const Label& label : places_of(finding)) {
     data["labels"].push_back(
         {{"file", label.where.file}, {"line", label.where.line}, {"text", label.text}});
   }
+  for (const Finding& effect : finding.effects)
+    data["effects"].push_back(finding_data(effect, nullptr));
   if (run != nullptr && finding.kind == Kind::kRace && finding.grids.size() >= 2) {
     data["fork"] = fork_data(*run, finding.grids[0], finding.grids[1]);
   }

@@ -27,8 +27,7 @@ function chainLink(link) {
   return [el("div.arrow", `launched by ${link.by}`, el("br"), where.join(", ")), gridBox(link)];
 }
 
-function racePicture(finding, sources) {
-  const { fork } = finding;
+function racePicture({ fork }, accesses, sources) {
   const chains = fork && [
     el("div.common", fork.common ? gridBox(fork.common) : el("div.grid-box", "the host")),
     fork.chains.map((chain, side) =>
@@ -44,9 +43,9 @@ function racePicture(finding, sources) {
     el(
       "div.fork",
       chains,
-      el("div.end.side-0", labelBox(finding.labels[0], sources)),
+      el("div.end.side-0", labelBox(accesses[0], sources)),
       el("div.gap", el("b", { "aria-hidden": true }, "✗"), "no order"),
-      el("div.end.side-1", labelBox(finding.labels[1], sources))
+      el("div.end.side-1", labelBox(accesses[1], sources))
     ),
     el(
       "figcaption.help",
@@ -72,12 +71,37 @@ function particulars(finding) {
   );
 }
 
+function effectsList({ effects }, sources) {
+  const item = ({ kind, message, labels, notes }) =>
+    el(
+      "li",
+      el("b", kind),
+      " ",
+      labels.length > 0 && labels[0].line > 0 && [sources.link(labels[0].file, labels[0].line), " "],
+      message,
+      el(
+        "ul.notes",
+        notes.map((note) => el("li", note))
+      )
+    );
+  return (
+    effects.length > 0 &&
+    el(
+      "details.effects",
+      el("summary", `${plural(effects.length, "more finding")} with this cause`),
+      el("ul", effects.map(item))
+    )
+  );
+}
+
 /** `showRun` is null if the page does not draw the run in which it was seen. */
 function findingCard(finding, number, sources, showRun) {
-  const isRace = finding.kind === "race" && finding.labels.length >= 2;
-  const labels = finding.labels
-    .slice(isRace ? 2 : 0)
-    .filter((label) => label.line > 0 || label.text);
+  const start = finding.hasCause ? 1 : 0;
+  const accesses = finding.kind === "race" ? finding.labels.slice(start, start + 2) : [];
+  const isRace = accesses.length === 2;
+  const labels = finding.labels.filter(
+    (label) => !(isRace && accesses.includes(label)) && (label.line > 0 || label.text)
+  );
   const places =
     labels.length > 0 &&
     el(
@@ -85,7 +109,7 @@ function findingCard(finding, number, sources, showRun) {
       labels.map((label) => labelBox(label, sources))
     );
   const sides = isRace
-    ? [racePicture(finding, sources), el("div", advice(finding), places)]
+    ? [racePicture(finding, accesses, sources), el("div", places, advice(finding))]
     : [places, advice(finding)];
   const tag = el("span.tag", `${finding.severity} ${number + 1} · ${finding.kind}`);
   return el(
@@ -97,6 +121,7 @@ function findingCard(finding, number, sources, showRun) {
       showRun && button("See it in the run ↓", showRun)
     ),
     el("div.sides", sides),
+    effectsList(finding, sources),
     particulars(finding)
   );
 }

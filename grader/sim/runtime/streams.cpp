@@ -83,7 +83,7 @@ std::uint64_t destroy_event(const Call& call) {
 /// @param use Is given the event and a marker in the stream, to queue.
 template <class Use>
 std::uint64_t mark_stream(const Call& call, const char* name, std::uint64_t event_handle,
-                          std::uint64_t stream_handle, const Use& use) {
+                          std::uint64_t stream_handle, bool is_record, const Use& use) {
   if (stream_handle == kTail || stream_handle == kFireAndForget) {
     return call.refuse(
         kErrorInvalidValue, Problem::kRefusedStreamCall,
@@ -93,20 +93,22 @@ std::uint64_t mark_stream(const Call& call, const char* name, std::uint64_t even
   DeviceEvent* event = named_event(call, event_handle);
   const StreamId stream = event == nullptr ? kNoStream : resolve_stream(call, stream_handle);
   if (stream == kNoStream) return kErrorInvalidResourceHandle;
+  call.machine.notify(&Observer::on_event_use,
+                      EventUse{event_handle, stream, call.site(), is_record});
   use(*event, Task{.stream = stream});
   return kSuccess;
 }
 
 std::uint64_t record_event(const Call& call) {
   return mark_stream(
-      call, "cudaEventRecord", call.argument(0), call.argument(1),
+      call, "cudaEventRecord", call.argument(0), call.argument(1), /*is_record=*/true,
       [&](DeviceEvent& event, Task marker) { event.recorded = call.enqueue(std::move(marker)); });
 }
 
 /// A card accepts any flags here, and waits all the same.
 std::uint64_t wait_for_event(const Call& call) {
   return mark_stream(call, "cudaStreamWaitEvent", call.argument(1), call.argument(0),
-                     [&](const DeviceEvent& event, Task marker) {
+                     /*is_record=*/false, [&](const DeviceEvent& event, Task marker) {
                        if (event.recorded == kHostTask) return;
                        marker.after = {event.recorded};
                        call.enqueue(std::move(marker));

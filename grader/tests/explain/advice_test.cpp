@@ -37,7 +37,7 @@ TEST_P(OneMistake, IsToldOnceAtItsCause) {
   ASSERT_EQ(result.status, grade::Status::kFailed);
   EXPECT_LE(std::ranges::count(result.findings, Severity::kError, &Finding::severity), 2);
   const Finding& first = result.findings.at(0);
-  EXPECT_EQ(first.labels.at(0).where.line, scratch::marks_in(source, "CAUSE").at(0).line);
+  EXPECT_EQ(places_of(first).at(0).where.line, scratch::marks_in(source, "CAUSE").at(0).line);
   EXPECT_TRUE(scratch::says_what_is_marked(first, source));
 }
 
