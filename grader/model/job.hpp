@@ -33,16 +33,19 @@ struct DeviceLimits {
   bool operator==(const DeviceLimits&) const = default;
 };
 
+/// A lab allows no refused launch and no null `malloc`. A whole program may handle them itself.
+enum class Standard { kLab, kWholeProgram };
+
 /// Where the simulator gives up. Counting work, not seconds, keeps verdicts alike on all machines.
 struct WorkLimits {
   std::uint64_t steps = 20'000'000;  ///< See WorkCounts::steps.
   std::uint64_t grids = 100'000;
   std::uint64_t output_bytes = std::uint64_t{16} << 20;
   std::uint64_t memory_bytes = std::uint64_t{96} << 20;  ///< With what the checks keep.
+  /// A whole program gets the steps and grids anew at each launch from the host, and more steps
+  /// for work that ends; see sim::Budget.
+  Standard standard = Standard::kLab;
 };
-
-/// A lab allows no refused launch and no null `malloc`. A whole program may handle them itself.
-enum class Standard { kLab, kWholeProgram };
 
 /// Which accesses to an array a Run keeps. Each but the first includes the writes.
 enum class Trace {

@@ -67,6 +67,13 @@ enum class UnsetRule : std::uint8_t {
   kOr,
 };
 
+/// What a register means to the loops that write it.
+enum class Role : std::uint8_t {
+  kInert,  ///< Nothing but other such registers depends on it, as with a sum or a count of tries.
+  kOrdinary,
+  kDeciding,  ///< The course of a closed loop depends on it.
+};
+
 struct Op {
   static constexpr unsigned kMaxVector = 4;
 
@@ -80,8 +87,9 @@ struct Op {
   std::uint8_t count = 0;    ///< Sources, or elements of a vector.
   std::uint8_t bytes = 0;    ///< Of one element.
   bool is_signed = false;
-  bool negated = false;   ///< Of a branch's condition.
-  bool compares = false;  ///< An atomic that writes only if it finds its first source.
+  bool negated = false;         ///< Of a branch's condition.
+  bool compares = false;        ///< An atomic that writes only if it finds its first source.
+  bool in_closed_loop = false;  ///< In a loop whose course depends on nothing but registers.
   UnsetRule unset_rule = UnsetRule::kUse;
   /// A use only makes the result uninitialised too. Libraries compute on padding and discard it.
   bool spreads_unset = false;
@@ -135,6 +143,7 @@ struct Function {
   std::vector<FrameSpan> parameters;
   FrameSpan result;
   std::uint32_t registers = kFirstFreeSlot;
+  std::vector<Role> roles;  ///< By register.
   std::uint32_t frame_bytes = 0;
   std::uint32_t addressable_bytes = 0;      ///< The start of the frame, which pointers may reach.
   std::vector<std::uint32_t> shared_slots;  ///< The shared variables that it names.
@@ -189,6 +198,7 @@ struct Code {
   std::vector<std::shared_ptr<const ptx::DebugSource>> sources;  ///< As ptx::Module::source.
   /// By module and the PTX's number: what messages call each of the user's files.
   std::vector<std::map<std::uint32_t, std::string>> user_files;
+  bool exits_in_calls = false;    ///< A function that is no kernel can end its thread.
   bool asks_active_mask = false;  ///< It can tell when lanes are kept apart, so they are not.
 
   /// Looks in @p module first, then in the others. Null if there is none.

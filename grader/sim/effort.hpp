@@ -1,5 +1,5 @@
 /// @file
-/// Counts the work that steps leave out, since one step may clear megabytes or search a long list.
+/// Counts the observers' work, since one step may make them search a long list.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +13,7 @@ namespace cdplab::sim {
 class Effort {
  public:
   static constexpr std::uint64_t kUnitsInStep = 32;
+  static constexpr std::size_t kBytesInUnit = 64;
 
   explicit Effort(std::uint64_t most_steps)
       : most_(std::min(most_steps, std::numeric_limits<std::uint64_t>::max() / kUnitsInStep) *
@@ -21,12 +22,9 @@ class Effort {
   void spend(std::uint64_t units) { spent_ += units; }
   void spend_on_bytes(std::size_t bytes) { spend(bytes / kBytesInUnit); }
 
-  [[nodiscard]] std::uint64_t spent() const { return spent_; }
   [[nodiscard]] bool is_exhausted() const { return spent_ > most_; }
 
  private:
-  static constexpr std::size_t kBytesInUnit = 64;
-
   std::uint64_t most_;
   std::uint64_t spent_ = 0;
 };

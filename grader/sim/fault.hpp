@@ -47,10 +47,9 @@ enum class Problem {
   kUnknownConversion,
   kPrintfOverflow,
   kStepLimit,
-  kEffortLimit,
+  kEndlessLoop,
   kGridLimit,
-  kOutputLimit,
-  kMemoryLimit,
+  kTooMuchWork,
   kUnsupported,
 };
 

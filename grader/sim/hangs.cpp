@@ -24,7 +24,7 @@ Fault describe_spin(const Machine& machine) {
         const bool waits = launch != 0 || warp.idle.polled_by != nullptr;
         fault = {.problem = waits ? Problem::kSpinsForever : Problem::kLoopsForever,
                  .thread = thread_of(warp, lowest_lane(strand.lanes)).id(),
-                 .site = strand.site_of(*strand.next),
+                 .site = strand.frame->site_of(*strand.next),
                  .other_site = launch};
         if (launch != 0) return fault;
       }
@@ -37,7 +37,7 @@ Fault describe_stuck_block(const Block& block) {
   Fault fault{.problem = Problem::kStuckAtSync};
   for (const Warp& warp : block.warps) {
     for (const Strand& strand : warp.strands) {
-      const Site site = strand.site_of(strand.waiting_at());
+      const Site site = strand.frame->site_of(strand.waiting_at());
       if (fault.site == 0) {
         fault.thread = thread_of(warp, lowest_lane(strand.lanes)).id();
         fault.site = site;

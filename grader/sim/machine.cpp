@@ -1,8 +1,7 @@
 #include "sim/machine.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "model/h100.hpp"
@@ -24,11 +23,11 @@ constexpr std::size_t kMostResidentThreads = std::size_t{2048} * h100::kMultipro
 
 }  // namespace
 
-Machine::Machine(const Code& program, Schedule order, const WorkLimits& budget,
+Machine::Machine(const Code& program, Schedule order, const WorkLimits& allowed,
                  std::vector<Observer*> observers)
     : code(program),
       schedule(std::move(order)),
-      work_limits(budget),
+      work_limits(allowed),
       sites(program.sites),
       observers_(std::move(observers)) {
   for (Observer* observer : observers_) {
@@ -75,52 +74,32 @@ Site Machine::add_site(const SourceLocation& location) {
 }
 
 void Machine::stop(const Fault& fault, CudaError code_for_host) {
-  ending = fault.problem == Problem::kUnsupported ? Ending::kUnsupported : Ending::kStopped;
+  const bool is_ours =
+      fault.problem == Problem::kUnsupported || fault.problem == Problem::kTooMuchWork;
+  ending = is_ours ? Ending::kUnsupported : Ending::kStopped;
   error = code_for_host;
-  report(fault);
+  notify(&Observer::on_fault, fault);
   throw Stopped{};
-}
-
-void Machine::stop_at_limit(ThreadId thread, Site site, bool lacks_memory) {
-  Fault fault{.problem = Problem::kStepLimit, .thread = thread, .site = site};
-  fault.detail = std::to_string(work_limits.steps);
-  if (lacks_memory) {
-    fault.problem = Problem::kMemoryLimit;
-    fault.detail = fmt::format("{} MiB", work_limits.memory_bytes >> 20);
-  } else if (progress.is_polling() && progress.is_stalled(scheduler.queued_warps() + 1)) {
-    fault = describe_spin(*this);
-  } else if (clock <= work_limits.steps) {
-    fault.problem = Problem::kEffortLimit;
-  }
-  stop(fault, kErrorLaunchTimeout);
 }
 
 void Machine::run_until(TaskId task) {
   const alu::DefaultFloatEnvironment environment;
   try {
-    while (ending == Ending::kFinished &&
-           (task == kHostTask ? tasks.open_tasks() > 0 : !tasks.is_complete(task))) {
-      take_turn();
-    }
-    // Observers skip their checks once the effort is spent, so such a run must not count as whole.
-    if (ending == Ending::kFinished && effort.is_exhausted()) stop_at_limit({}, 0, false);
+    if (ending == Ending::kFinished) take_turns_until(task);
   } catch (const Stopped&) {
     return;  // `ending` and `error` say why.
   }
 }
 
-void Machine::run_instead(TaskId grid, Schedule other, std::vector<Observer*> observers,
-                          std::uint64_t last_step) {
-  schedule = std::move(other);
-  observers_ = std::move(observers);
+void Machine::take_turns_until(TaskId task) {
   try {
-    notify(&Observer::on_start, tasks.open_task(grid));
-    start_block(tasks.open_task(grid));
-    while (ending == Ending::kFinished && !tasks.is_complete(grid) && clock <= last_step)
-      take_turn();
-  } catch (const Stopped&) {
-    return;
+    while (task == kHostTask ? tasks.open_tasks() > 0 : !tasks.is_complete(task)) take_turn();
+  } catch (const std::bad_alloc&) {
+    budget.give_up("more memory than this machine gives");
   }
+  // Observers skip their checks once the effort is spent, so such a run must not count as whole.
+  if (effort.is_exhausted()) budget.give_up("too long a search for races");
+  if (budget.has_given_up()) budget.conclude();
 }
 
 bool Machine::has_room() const {
@@ -146,7 +125,9 @@ void Machine::take_turn() {
          kErrorLaunchTimeout);
   }
   Task& task = *turn.task;
+  budget.begin_turn(task, nullptr);
   ++clock;
+  budget.admit(task);
   progress.note_change();
   if (task.blocks_started == 0) notify(&Observer::on_start, task);
   std::holds_alternative<KernelLaunch>(task.work) ? start_block(task) : start_work(task);
@@ -159,6 +140,7 @@ void Machine::start_work(Task& task) {
   if (std::holds_alternative<GraphLaunch>(task.work)) start_graph(*this, task);
   ++clock;
   check_limits(task.launcher, task.site);
+  budget.end_turn();
   tasks.exit(task);
 }
 
@@ -207,20 +189,23 @@ void Machine::start_block(Task& task) {
     warp.strands = {{warp.live, &enter_frame(*this, kernel, warp, warp.live), kernel.ops.data()}};
     scheduler.run_soon(warp);
   }
+  budget.end_turn();
 }
 
 void Machine::run_warp(Warp& warp) {
+  budget.begin_turn(*warp.block->task, &warp);
   const Flow flow = interpret(*this, warp);
+  budget.end_turn();
   if (flow == Flow::kRequeued) return;
   if (flow == Flow::kPause) return scheduler.run_soon(warp);
   if (flow == Flow::kSwitch) return scheduler.run_late(warp);
   if (flow == Flow::kYield) {
-    scheduler.run_late(warp);
-    progress.note_yield(warp);
-    effort.spend(progress.take_words_hashed());
+    budget.favours(warp) ? scheduler.run_soon(warp) : scheduler.run_late(warp);
+    budget.spend(progress.note_yield(warp));
     const bool nothing_can_start =
         !scheduler.has_tasks() || resident_threads_ >= kMostResidentThreads;
-    if (nothing_can_start && progress.is_hopeless(scheduler.queued_warps())) {
+    if (nothing_can_start &&
+        progress.is_hopeless(scheduler.queued_warps(), work_limits.steps / 4)) {
       stop(describe_spin(*this), kErrorLaunchTimeout);
     }
     return;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/budget.hpp"
 #include "sim/code.hpp"
 #include "sim/effort.hpp"
 #include "sim/memory.hpp"
@@ -23,7 +24,7 @@ class Tracer;
 /// Its parts are open to the instructions and the device runtime, which are its inside.
 class Machine {
  public:
-  Machine(const Code& program, Schedule order, const WorkLimits& budget,
+  Machine(const Code& program, Schedule order, const WorkLimits& allowed,
           std::vector<Observer*> observers);
 
   /// Runs until @p task is complete or, for kHostTask, until everything is.
@@ -40,22 +41,34 @@ class Machine {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
   }
 
+  /// As notify(), for the events that only checks need.
+  template <class... Parameters, class... Arguments>
+  void announce(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
+    if (!budget.has_given_up()) notify(event, arguments...);
+  }
+
   /// For a fault that the program survives.
   void report(const Fault& fault) const {
-    effort.spend(Effort::kUnitsInStep);
-    notify(&Observer::on_fault, fault);
+    budget.spend(Effort::kUnitsInStep);
+    announce(&Observer::on_fault, fault);
   }
   /// Ends the run for good. Only for use inside run_until().
   [[noreturn]] void stop(const Fault& fault, CudaError code_for_host);
 
-  /// Stops the run if it is past the limit of steps, effort or memory.
+  /// Has the Budget judge a run that is past the limit of steps, effort or memory.
   /// @param wanted_bytes What is about to be allocated.
   void check_limits(ThreadId thread, Site site, std::size_t wanted_bytes = 0) {
-    const bool lacks_memory = total_memory() + wanted_bytes > work_limits.memory_bytes;
-    if (lacks_memory || clock > work_limits.steps || effort.is_exhausted())
-      stop_at_limit(thread, site, lacks_memory);
+    const bool is_short =
+        budget.has_given_up()
+            ? lacks_memory(wanted_bytes)
+            : total_memory() + wanted_bytes > work_limits.memory_bytes || effort.is_exhausted();
+    if (is_short || budget.is_due(clock)) budget.judge(thread, site, wanted_bytes);
   }
 
+  /// Leaves out what the observers keep.
+  [[nodiscard]] bool lacks_memory(std::size_t wanted_bytes) const {
+    return memory_in_use + frames.bytes_in_use() + wanted_bytes > work_limits.memory_bytes;
+  }
   [[nodiscard]] std::size_t total_memory() const {
     return memory_in_use + frames.bytes_in_use() + observers_bytes_;
   }
@@ -76,7 +89,8 @@ class Machine {
   RuntimeState runtime;
 
   std::uint64_t clock = 1;                   ///< In steps.
-  mutable Effort effort{work_limits.steps};  ///< Observers spend it too.
+  mutable Effort effort{work_limits.steps};  ///< What observers spend.
+  mutable Budget budget{*this};
   std::uint64_t clock_reads = 0;
   std::uint64_t device_tasks = 0;  ///< Queued by device code, ever.
   std::size_t memory_in_use = 0;   ///< Besides frames.
@@ -89,9 +103,9 @@ class Machine {
  private:
   struct Stopped {};
 
-  [[noreturn]] void stop_at_limit(ThreadId thread, Site site, bool lacks_memory);
   void load_variables();
   void ask_observers_size();
+  void take_turns_until(TaskId task);
   void take_turn();
   void start_work(Task& task);
   void start_grid(Task& task);

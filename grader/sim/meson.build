@@ -5,15 +5,18 @@ sim_dep = declare_dependency(
   link_with: static_library(
     'sim',
     files(
+      'budget.cpp',
       'decode/emitter.cpp',
       'decode/function.cpp',
       'decode/instructions.cpp',
       'decode/local_variables.cpp',
+      'decode/loops.cpp',
       'decode/names.cpp',
       'decode/tidy.cpp',
       'device.cpp',
       'exec/barriers.cpp',
       'exec/control.cpp',
+      'exec/endless_loops.cpp',
       'exec/exchanges.cpp',
       'exec/interpreter.cpp',
       'exec/loads_and_stores.cpp',

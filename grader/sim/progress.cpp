@@ -8,9 +8,20 @@ namespace cdplab::sim {
 namespace {
 
 template <class Element>
-std::uint64_t hash_of(const std::vector<Element>& elements) {
+std::uint64_t hash_of(const Element* elements, std::size_t count) {
   return std::hash<std::string_view>{}(
-      {reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)});
+      {reinterpret_cast<const char*>(elements), count * sizeof(Element)});
+}
+
+std::uint64_t fingerprint_of(const Frame& frame) {
+  const std::vector<Role>& roles = frame.function->roles;
+  std::uint64_t hash =
+      std::hash<const Op*>{}(frame.call) ^ hash_of(frame.bytes.data(), frame.bytes.size());
+  for (std::size_t slot = 0; slot < roles.size(); ++slot) {
+    if (roles[slot] != Role::kInert)
+      hash = hash * 31 + hash_of(&frame.values[slot * frame.width], frame.width);
+  }
+  return hash;
 }
 
 std::uint64_t fingerprint_of(const Warp& warp, std::size_t& words_hashed) {
@@ -18,7 +29,7 @@ std::uint64_t fingerprint_of(const Warp& warp, std::size_t& words_hashed) {
   for (const Strand& strand : warp.strands) {
     std::uint64_t hash = strand.lanes ^ std::hash<const Op*>{}(strand.next);
     for (const Frame* frame = strand.frame; frame != nullptr; frame = frame->caller) {
-      hash = (hash * 31 + hash_of(frame->values)) * 31 + hash_of(frame->bytes);
+      hash = hash * 31 + fingerprint_of(*frame);
       words_hashed += frame->values.size() + frame->bytes.size() / sizeof hash;
     }
     sum += hash;
@@ -50,19 +61,21 @@ bool Progress::is_spin(Warp& warp, const Op& op, Address address) {
   return false;
 }
 
-void Progress::note_yield(Warp& warp) {
+std::size_t Progress::note_yield(Warp& warp) {
   // Fingerprints are dear, so only two turns in a row of every so many are compared.
   constexpr std::uint32_t kPeriod = 64;
   IdleRecord& idle = record_of(warp);
   ++idle_turns_;
   const std::uint32_t phase = idle.turns++ % kPeriod;
-  if (idle.is_stuck || phase < kPeriod - 2) return;
-  const std::uint64_t fingerprint = fingerprint_of(warp, words_hashed_);
+  if (idle.is_stuck || phase < kPeriod - 2) return 0;
+  std::size_t words_hashed = 0;
+  const std::uint64_t fingerprint = fingerprint_of(warp, words_hashed);
   if (phase == kPeriod - 1 && fingerprint == idle.fingerprint) {
     idle.is_stuck = true;
     ++stuck_warps_;
   }
   idle.fingerprint = fingerprint;
+  return words_hashed;
 }
 
 void Progress::note_wakeup(Warp& warp) {

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "sim/warp.hpp"
 
@@ -21,8 +20,8 @@ class Progress {
   /// Records an atomic or volatile read. @return Whether it repeats one, with no change between.
   [[nodiscard]] bool is_spin(Warp& warp, const Op& op, Address address);
 
-  /// Records that a warp gives way although it could go on.
-  void note_yield(Warp& warp);
+  /// Records that a warp gives way although it could go on. @return How many words that read.
+  [[nodiscard]] std::size_t note_yield(Warp& warp);
 
   /// Other threads have handed the warp something, so its repeating a state proves nothing.
   void note_wakeup(Warp& warp);
@@ -32,16 +31,13 @@ class Progress {
     return idle_turns_ > 2 * queued_warps && (idle_polls_ > 0 || stuck_warps_ > 0);
   }
 
-  /// Whether they will never have one: each repeats its state exactly, or they have polled for
-  /// longer than any time-out that a program would set.
-  [[nodiscard]] bool is_hopeless(std::size_t queued_warps) const {
-    constexpr std::uint64_t kPatience = std::uint64_t{1} << 22;
-    return stuck_warps_ >= queued_warps || idle_polls_ > kPatience;
+  /// Whether they will never have one: each repeats its state, or they have polled more often
+  /// than @p patience.
+  [[nodiscard]] bool is_hopeless(std::size_t queued_warps, std::uint64_t patience) const {
+    return stuck_warps_ >= queued_warps || idle_polls_ > patience;
   }
 
-  /// How much note_yield() has read since the last call.
-  [[nodiscard]] std::size_t take_words_hashed() { return std::exchange(words_hashed_, 0); }
-
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
   [[nodiscard]] std::uint32_t idle_turns_of(Warp& warp) const { return record_of(warp).turns; }
   [[nodiscard]] bool is_polling() const { return idle_polls_ > 0; }
 
@@ -52,7 +48,6 @@ class Progress {
   std::uint64_t idle_turns_ = 0;
   std::uint64_t idle_polls_ = 0;
   std::size_t stuck_warps_ = 0;
-  std::size_t words_hashed_ = 0;
 };
 
 }  // namespace cdplab::sim

@@ -17,10 +17,10 @@ void Scheduler::run_late(Warp& warp) {
   queue_.push_back({.warp = &warp});
 }
 
-void Scheduler::wake(std::span<Warp*> warps) {
+void Scheduler::wake(std::span<Warp*> warps, bool keep_turn) {
   // Now and then they go last, lest a block that loops through a barrier starve all others.
   constexpr std::uint32_t kWakesInTurn = 256;
-  const bool goes_last = ++wakes_ % kWakesInTurn == 0;
+  const bool goes_last = ++wakes_ % kWakesInTurn == 0 && !keep_turn;
   if (goes_last == schedule_.reversed) std::ranges::reverse(warps);
   for (Warp* warp : warps) goes_last ? run_late(*warp) : run_soon(*warp);
 }

@@ -31,7 +31,7 @@ class Scheduler {
   void run_soon(Warp& warp);
   void run_late(Warp& warp);
   /// Warps of one block leave a barrier. @param warps Lowest first.
-  void wake(std::span<Warp*> warps);
+  void wake(std::span<Warp*> warps, bool keep_turn);
 
   /// @param may_start Whether there is room for another block. One starts anyway if no warp can
   /// run.

@@ -66,6 +66,9 @@ struct Task {
   std::uint64_t blocks_started = 0;
   std::uint64_t blocks_live = 0;
   std::uint64_t instructions = 0;
+  std::uint64_t steps = 0;       ///< As Budget counts them.
+  std::uint32_t generation = 0;  ///< How many launches by device code led to it.
+  bool is_recursive = false;     ///< A kernel or graph has launched itself on the way to it.
   GraphRun graph_run;
   Address workspace = 0;  ///< The barrier of a cooperative launch.
 

@@ -13,6 +13,17 @@ std::size_t footprint(const Task& task) {
   return sizeof(Task) + (launch == nullptr ? 0 : 2 * launch->arguments.size());
 }
 
+bool repeats_an_ancestor(const Task& task) {
+  const auto* launch = std::get_if<KernelLaunch>(&task.work);
+  const auto* graph = std::get_if<GraphLaunch>(&task.work);
+  for (const Task* above = task.parent; above != nullptr; above = above->parent) {
+    if (above->work.index() != task.work.index()) continue;
+    if (launch != nullptr && above->launch().kernel == launch->kernel) return true;
+    if (graph != nullptr && std::get<GraphLaunch>(above->work).graph == graph->graph) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 TaskTree::TaskTree(Machine& machine) : machine_(machine) {
@@ -35,6 +46,11 @@ TaskId TaskTree::enqueue(Task draft, Thread launcher) {
   task.id = TaskId(tasks_.size() - 1);
   task.stream_kind = streams_[task.stream].kind;
   task.previous = std::exchange(streams_[task.stream].last, task.id);
+  const Task& maker = launcher.block != nullptr ? *launcher.block->task : parent;
+  task.generation = maker.generation + (launcher.block != nullptr ? 1 : 0);
+  // A sibling graph is no descendant of its launcher, but a line longer than the list must repeat.
+  task.is_recursive = maker.is_recursive || repeats_an_ancestor(task) ||
+                      task.generation > machine_.code.functions.size();
   ++open_tasks_;
   machine_.memory_in_use += footprint(task);
   if (task.holds_launch_slot) ++launch_slots_held_;

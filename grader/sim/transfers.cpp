@@ -52,7 +52,8 @@ void mark_written(const Row& row, std::size_t bytes) {
 void announce(Machine& machine, const Task& task, const Row& row, std::size_t bytes,
               bool is_write) {
   if (row.region == nullptr) return;
-  machine.notify(&Observer::on_transfer, Transfer{&task, row.region, row.offset, bytes, is_write});
+  machine.announce(&Observer::on_transfer,
+                   Transfer{&task, row.region, row.offset, bytes, is_write});
 }
 
 /// What device code asks for counts as its work.

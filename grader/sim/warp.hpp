@@ -22,6 +22,15 @@ struct RegisterState {
   const Region* loaded_from = nullptr;
 };
 
+/// One lane's state as it went round a loop.
+struct Lap {
+  const Op* op = nullptr;
+  unsigned lane = 0;
+  std::uint64_t deciding = 0;  ///< A hash of the registers with that Role.
+  std::uint64_t all = 0;
+  std::uint64_t changes = 0;  ///< As Progress counts them.
+};
+
 /// One call of a function, shared by the lanes that made it together.
 struct Frame {
   const Function* function = nullptr;
@@ -32,6 +41,8 @@ struct Frame {
   LaneMask lanes = 0;       ///< Those that have not left it.
   Site call_site = 0;
   bool result_is_read = false;  ///< By the user's code, through any library functions between.
+  std::uint64_t laps = 0;       ///< Of all its loops.
+  Lap kept_lap;
 
   std::vector<std::uint64_t> values;  ///< Register `r` of lane `i` is at `r * width + i`.
   std::vector<RegisterState> states;
@@ -39,6 +50,8 @@ struct Frame {
   std::vector<std::uint8_t> bytes;        ///< Local variables and parameters, lane after lane.
   std::vector<std::uint8_t> written;      ///< As Region::written.
 
+  /// A library's operation is told at the user's line that called it.
+  [[nodiscard]] Site site_of(const Op& op) const { return op.site != 0 ? op.site : call_site; }
   [[nodiscard]] std::size_t byte_index(unsigned lane, std::size_t offset) const {
     return std::size_t{lane} * function->frame_bytes + offset;
   }
@@ -57,9 +70,6 @@ struct Strand {
   std::uint8_t barrier = 0;
 
   [[nodiscard]] const Op& waiting_at() const { return *(next - 1); }
-  [[nodiscard]] Site site_of(const Op& op) const {
-    return op.site != 0 ? op.site : frame->call_site;
-  }
 };
 
 struct Block;
@@ -87,6 +97,8 @@ struct Warp {
   bool is_parted = false;  ///< One is doing so.
   bool is_queued = false;  ///< It is running, or the scheduler holds it.
   std::uint32_t long_turns = 0;
+  std::uint32_t deepest_call = 0;
+  std::uint64_t steps = 0;  ///< As Budget counts them.
   IdleRecord idle;
 };
 

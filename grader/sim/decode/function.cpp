@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sim/decode/instructions.hpp"
+#include "sim/decode/operands.hpp"
 #include "sim/decode/tidy.hpp"
 #include "sim/exec/handlers.hpp"
 
@@ -110,6 +111,8 @@ void FunctionDecoder::decode(const ptx::Function& source, Function& function) {
   try {
     decode_body(source, function);
     tidy(function);
+    if (!function.is_kernel && std::ranges::count(function.ops, &exec::exit_thread, &Op::run) > 0)
+      code_.exits_in_calls = true;
   } catch (const NotSimulated&) {
     function.frame_bytes = 0;
     function.parameters.clear();

@@ -2,30 +2,18 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <utility>
 #include <vector>
 
 #include "sim/decode/emitter.hpp"
+#include "sim/decode/loops.hpp"
+#include "sim/decode/operands.hpp"
 
 namespace cdplab::sim {
 namespace {
 
 using Counts = std::vector<std::uint32_t>;
-
-template <class Visit>
-void for_each_source(Op& op, const Visit& visit) {
-  for (Slot& slot : op.sources) {
-    if (slot >= kFirstFreeSlot) visit(slot);
-  }
-  if (op.base >= kFirstFreeSlot) visit(op.base);
-}
-
-template <class Visit>
-void for_each_result(Op& op, const Visit& visit) {
-  for (Slot& slot : op.results) {
-    if (slot >= kFirstFreeSlot) visit(slot);
-  }
-}
 
 Counts count_reads(Function& function) {
   Counts reads(function.registers);
@@ -109,7 +97,7 @@ void drop_needless_ops(Function& function) {
 }
 
 /// Registers that live within one straight run of operations share slots, so frames stay small.
-void pack_registers(Function& function) {
+void pack_registers(Function& function, const std::vector<Role>& roles) {
   constexpr std::uint32_t kUnseen = std::numeric_limits<std::uint32_t>::max();
   struct Life {
     std::uint32_t run = kUnseen;
@@ -131,26 +119,31 @@ void pack_registers(Function& function) {
     for_each_result(function.ops[i], [&](Slot slot) { touch(lives[slot], true); });
   }
 
-  Slot next_slot = kFirstFreeSlot;
-  std::vector<Slot> spare;
+  function.roles.assign(kFirstFreeSlot, Role::kOrdinary);
+  function.roles[kSinkSlot] = Role::kInert;
+  std::map<Role, std::vector<Slot>> spares;
   std::vector<Slot> ending;
   for (std::size_t i = 0; i < function.ops.size(); ++i) {
     const auto rename = [&](Slot& slot) {
       Life& life = lives[slot];
+      std::vector<Slot>& spare = spares[roles[slot]];
       if (life.slot == 0 && life.is_short && !spare.empty()) {
         life.slot = spare.back();
         spare.pop_back();
       }
-      if (life.slot == 0) life.slot = next_slot++;
+      if (life.slot == 0) {
+        life.slot = Slot(function.roles.size());
+        function.roles.push_back(roles[slot]);
+      }
       if (life.last == i && std::exchange(life.is_short, false)) ending.push_back(life.slot);
       slot = life.slot;
     };
     for_each_source(function.ops[i], rename);
     for_each_result(function.ops[i], rename);
-    spare.insert(spare.end(), ending.begin(), ending.end());
+    for (const Slot slot : ending) spares[function.roles[slot]].push_back(slot);
     ending.clear();
   }
-  function.registers = std::uint32_t(next_slot);
+  function.registers = std::uint32_t(function.roles.size());
 }
 
 }  // namespace
@@ -159,7 +152,7 @@ void tidy(Function& function) {
   note_results_that_are_read(function);
   exit_early(function);
   drop_needless_ops(function);
-  pack_registers(function);
+  pack_registers(function, study_loops(function));
 }
 
 }  // namespace cdplab::sim

@@ -42,9 +42,9 @@ void check_all_came_to_one_place(const Machine& machine, Block& block, unsigned 
   std::vector<Site> first_path;
   std::vector<Site> path;
   for_each_waiting(block, barrier, [&](const Warp& warp, const Strand& strand) {
-    any_site = strand.site_of(strand.waiting_at());
+    any_site = strand.frame->site_of(strand.waiting_at());
     if (BarrierMode(strand.waiting_at().detail) == BarrierMode::kUnaligned) return;
-    machine.effort.spend(strand.frame->depth);
+    machine.budget.spend(strand.frame->depth);
     if (first_path.empty()) {
       trace_path(strand, first_path);
       fault.thread = thread_of(warp, lowest_lane(strand.lanes)).id();
@@ -74,12 +74,12 @@ std::uint64_t reduction(BarrierMode mode, std::uint64_t agreeing, std::uint64_t 
 void open_barrier(Machine& machine, Block& block, unsigned barrier) {
   const std::uint32_t threads = std::exchange(block.arrived[barrier], 0);
   block.waiting[barrier] = 0;
-  machine.effort.spend(block.warps.size());
+  machine.budget.spend(block.warps.size());
   if (std::exchange(block.expected[barrier], 0) == 0) {
     check_all_came_to_one_place(machine, block, barrier);
-    machine.notify(&Observer::on_barrier, block);
+    machine.announce(&Observer::on_barrier, block);
   } else {
-    machine.notify(&Observer::on_open, block, barrier);
+    machine.announce(&Observer::on_open, block, barrier);
   }
   std::uint64_t agreeing = 0;
   for_each_waiting(block, barrier, [&](const Warp&, const Strand& strand) {
@@ -102,7 +102,7 @@ void open_barrier(Machine& machine, Block& block, unsigned barrier) {
     machine.progress.note_wakeup(warp);
     if (!std::exchange(warp.is_queued, true)) woken[woken_count++] = &warp;
   });
-  machine.scheduler.wake({woken.data(), woken_count});
+  machine.scheduler.wake({woken.data(), woken_count}, machine.budget.favours(block));
 }
 
 bool is_full(const Block& block, unsigned barrier) {
@@ -129,7 +129,7 @@ Flow exec::barrier(Cursor& cursor, const Op& op) {
   block.expected[barrier] = std::uint32_t(cursor.source(op.sources[1])[lane]);
   block.arrived[barrier] += count_lanes(cursor.lanes);
   if (block.expected[barrier] != 0) {
-    cursor.machine.notify(&Observer::on_arrive, cursor.warp, cursor.lanes, barrier);
+    cursor.machine.announce(&Observer::on_arrive, cursor.warp, cursor.lanes, barrier);
   }
   if (BarrierMode(op.detail) != BarrierMode::kArrive) {
     block.waiting[barrier] += count_lanes(cursor.lanes);

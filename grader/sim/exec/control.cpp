@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/exec/endless_loops.hpp"
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/rendezvous.hpp"
@@ -15,14 +16,12 @@
 namespace cdplab::sim::exec {
 namespace {
 
-const Op* target_of(const Cursor& cursor, std::uint32_t index) {
-  return &cursor.frame->function->ops[index];
-}
-
-Flow go_to(Cursor& cursor, const Op* target) {
-  const bool loops = target < cursor.next;
-  cursor.next = target;
-  if (loops && cursor.machine.clock >= cursor.yield_at) return end_long_turn(cursor);
+Flow go_to(Cursor& cursor, const Op& op, std::uint32_t target) {
+  cursor.next = &cursor.frame->function->ops[target];
+  if (cursor.next <= &op) {
+    count_lap(cursor, op);
+    if (cursor.machine.clock >= cursor.yield_at) return end_long_turn(cursor);
+  }
   return cursor.is_alone ? Flow::kNext : cursor.leave(Flow::kReselect);
 }
 
@@ -53,16 +52,19 @@ void copy_span(const Frame& from, FrameSpan source, Frame& to, FrameSpan target,
   }
 }
 
-void check_depth(const Cursor& cursor, const Op& op) {
+void check_depth(const Cursor& cursor, const Op& op, const Function& callee) {
   // An optimised frame may be as small as a return address, and library calls leave none.
   constexpr std::size_t kSmallestFrame = 8;
   constexpr std::size_t kLibraryDepth = 32;
   const std::size_t depth = cursor.frame->depth + 1;
   const std::size_t plausible = cursor.machine.limits.stack_bytes / kSmallestFrame + kLibraryDepth;
-  if (depth != plausible && depth < kMaxSlots) return;
+  const bool fits = depth < kMaxSlots &&
+                    (depth < plausible ||
+                     !cursor.machine.lacks_memory(FramePool::footprint(callee, cursor.width)));
+  if (depth != plausible && fits) return;
   Fault fault = cursor.fault(Problem::kDeepStack, op, lowest_lane(cursor.lanes));
   fault.detail = std::to_string(depth);
-  if (depth < kMaxSlots) return cursor.machine.report(fault);
+  if (fits) return cursor.machine.report(fault);
   fault.problem = depth >= plausible ? Problem::kStackOverflow : Problem::kUnsupported;
   if (depth < plausible) fault.detail = fmt::format("calls nested {} deep", depth);
   cursor.machine.stop(fault, kErrorIllegalAddress);
@@ -77,8 +79,8 @@ Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
     fault.detail = fmt::format("a call of `{}`", callee.name);
     cursor.machine.stop(fault, kErrorNotSupported);
   }
-  check_depth(cursor, op);
-  cursor.machine.effort.spend(site.arguments.size() * count_lanes(cursor.lanes));
+  check_depth(cursor, op, callee);
+  cursor.machine.budget.spend(site.arguments.size() * count_lanes(cursor.lanes));
   cursor.machine.check_limits(cursor.thread(lowest_lane(cursor.lanes)).id(), cursor.site(op),
                               FramePool::footprint(callee, cursor.width));
   Frame& frame = enter_frame(cursor.machine, callee, cursor.warp, cursor.lanes);
@@ -92,6 +94,11 @@ Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
   }
   cursor.enter(frame);
   cursor.next = callee.ops.data();
+  // One warp finds the bottom of an endless recursion before all of them fill the memory.
+  if (frame.depth > cursor.warp.deepest_call) {
+    cursor.warp.deepest_call = frame.depth;
+    return Flow::kNext;
+  }
   return cursor.machine.clock >= cursor.yield_at ? end_long_turn(cursor) : Flow::kNext;
 }
 
@@ -105,7 +112,7 @@ Frame* leave_frame(const Cursor& cursor, Frame& frame) {
 
 }  // namespace
 
-Flow jump(Cursor& cursor, const Op& op) { return go_to(cursor, target_of(cursor, op.detail)); }
+Flow jump(Cursor& cursor, const Op& op) { return go_to(cursor, op, op.detail); }
 
 Flow branch(Cursor& cursor, const Op& op) {
   require_set(cursor, op, op.sources[0], 1, "in a condition");
@@ -134,7 +141,7 @@ Flow branch_table(Cursor& cursor, const Op& op) {
     cursor.machine.stop(cursor.fault(Problem::kWildCall, op, lowest_lane(cursor.lanes)),
                         kErrorIllegalAddress);
   }
-  return go_to(cursor, target_of(cursor, targets[index]));
+  return go_to(cursor, op, targets[index]);
 }
 
 Flow call(Cursor& cursor, const Op& op) {

@@ -38,7 +38,7 @@ struct Cursor {
   void mark_set(Slot slot) const { states[slot].set |= lanes; }
 
   [[nodiscard]] Strand& strand() const { return warp.strands[strand_index]; }
-  [[nodiscard]] Site site(const Op& op) const { return op.site != 0 ? op.site : frame->call_site; }
+  [[nodiscard]] Site site(const Op& op) const { return frame->site_of(op); }
   [[nodiscard]] Thread thread(unsigned lane) const { return thread_of(warp, lane); }
   [[nodiscard]] Block& block() const { return *warp.block; }
   [[nodiscard]] Task& task() const { return *warp.block->task; }

@@ -74,9 +74,8 @@ void shuffle(Machine& machine, const Offers& offers, LaneMask group, unsigned la
   const bool is_in_range =
       Exchange(op.detail) == Exchange::kShuffleUp ? from >= bound : from <= bound;
   const unsigned source = is_in_range ? unsigned(from) : lane;
-  const Offer given = has_lane(group, source)
-                          ? offers[source]
-                          : absent_offer(machine, op.site != 0 ? op.site : frame.call_site);
+  const Offer given =
+      has_lane(group, source) ? offers[source] : absent_offer(machine, frame.site_of(op));
   assign(frame, op.results[0], lane, given.value);
   set_unset_bits(frame, op.results[0], lane, given.unset, given.origin);
   assign(frame, op.results[1], lane, is_in_range ? 1 : 0);
@@ -103,7 +102,7 @@ void carry_out(Machine& machine, const Warp& warp, const Offer& first, const Off
   const auto exchange = Exchange(first.op->detail);
   if (exchange == Exchange::kSync) {
     const auto exited = LaneMask(first.members & ~warp.live & low_bits(warp.width));
-    return machine.notify(&Observer::on_warp_sync, warp, group | exited);
+    return machine.announce(&Observer::on_warp_sync, warp, group | exited);
   }
   const std::uint64_t total = exchange == Exchange::kReduce ? reduce(first, offers, group) : 0;
   const LaneMask ayes = lanes_offering(offers, group, 1);

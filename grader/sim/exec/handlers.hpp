@@ -18,6 +18,10 @@ Flow unpack(Cursor& cursor, const Op& op);
 Flow read_special(Cursor& cursor, const Op& op);  ///< What special_register() gave.
 [[nodiscard]] std::optional<std::uint32_t> special_register(std::string_view name);
 
+[[nodiscard]] bool reads_clock(const Op& op);
+/// Whether its results follow from its sources and the thread's identity, and it does nothing else.
+[[nodiscard]] bool only_computes(const Op& op);
+
 // Addresses.
 Flow frame_address(Cursor& cursor, const Op& op);
 Flow managed_address(Cursor& cursor, const Op& op);  ///< The variable.

@@ -105,8 +105,9 @@ Frame& enter_frame(Machine& machine, const Function& function, const Warp& warp,
   frame.depth = 0;
   frame.call_site = warp.block->task->site;
   frame.result_is_read = false;
+  frame.laps = 0;
   machine.clock += frame.bytes.size() / kBytesInStep;
-  machine.effort.spend_on_bytes(FramePool::footprint(function, warp.width));
+  machine.budget.spend_on_bytes(FramePool::footprint(function, warp.width));
   return frame;
 }
 

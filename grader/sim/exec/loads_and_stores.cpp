@@ -174,7 +174,7 @@ void announce(const Cursor& cursor, const Op& op, Access access) {
   access.bytes = op.bytes * op.count;
   access.site = cursor.site(op);
   access.element_bytes = op.bytes;
-  cursor.machine.notify(&Observer::on_access, access);
+  cursor.machine.announce(&Observer::on_access, access);
 }
 
 /// After a strong read: lets others run if the lanes are only waiting for the value to change.
@@ -328,7 +328,7 @@ Flow probe(Cursor& cursor, const Op& op) {
 }
 
 Flow fence(Cursor& cursor, const Op& op) {
-  cursor.machine.notify(&Observer::on_fence, cursor.warp, cursor.lanes, op.strength.scope);
+  cursor.machine.announce(&Observer::on_fence, cursor.warp, cursor.lanes, op.strength.scope);
   return Flow::kNext;
 }
 

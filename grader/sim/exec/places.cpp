@@ -88,7 +88,7 @@ class Locator {
     if (owner_of(address_) != owned_by(Window::kShared, block.serial))
       fail(Problem::kForeignShared);
     if (block.shared.size() <= slot) {
-      cursor_.machine.effort.spend(slot + 1 - block.shared.size());
+      cursor_.machine.budget.spend(slot + 1 - block.shared.size());
       block.shared.resize(slot + 1);
     }
     if (block.shared[slot] == nullptr) block.shared[slot] = make_shared_region(slot);
@@ -106,8 +106,8 @@ class Locator {
         slot == kDynamicSharedSlot ? cursor_.task().launch().shared_bytes : variable.size;
     Machine& machine = cursor_.machine;
     machine.memory_in_use += 2 * region->size;
-    machine.effort.spend(Effort::kUnitsInStep);
-    machine.effort.spend_on_bytes(2 * region->size);
+    machine.budget.spend(Effort::kUnitsInStep);
+    machine.budget.spend_on_bytes(2 * region->size);
     machine.check_limits(cursor_.thread(lane_).id(), cursor_.site(op_));
     if (!region->reserve(false)) throw std::bad_alloc();
     return region;
@@ -120,7 +120,7 @@ class Locator {
     Frame* frame = cursor_.frame;
     const std::uint32_t depth = slot_of(address_);
     if (depth > frame->depth) return survive(Problem::kReturnedLocal);
-    cursor_.machine.effort.spend(frame->depth - depth);
+    cursor_.machine.budget.spend(frame->depth - depth);
     while (frame->depth > depth) frame = frame->caller;
     const LocalWindows& windows = frame->function->windows;
     const std::uint32_t window = windows.window_at(address_);

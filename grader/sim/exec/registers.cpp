@@ -1,6 +1,8 @@
 /// @file
 /// Operations that touch only registers.
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "sim/exec/handlers.hpp"
@@ -28,6 +30,14 @@ Flow map_lanes(Cursor& cursor, const Op& op, const Convert& convert) {
 }
 
 }  // namespace
+
+bool only_computes(const Op& op) {
+  static constexpr std::array kHandlers = {
+      compute,         move,       pack,        unpack, read_special, load_argument, frame_address,
+      managed_address, to_generic, from_generic};
+  return std::ranges::count(kHandlers, op.run) > 0 && !reads_clock(op) &&
+         op.results[1] != kCarrySlot && std::ranges::count(op.sources, kCarrySlot) == 0;
+}
 
 Flow compute(Cursor& cursor, const Op& op) {
   const alu::Lanes lanes{{cursor.source(op.sources[0]), cursor.source(op.sources[1]),

@@ -101,6 +101,10 @@ std::optional<std::uint32_t> special_register(std::string_view name) {
   return std::uint32_t(found - kSpecialRegisters.begin());
 }
 
+bool reads_clock(const Op& op) {
+  return op.run == read_special && kSpecialRegisters[op.detail].read == read_clock;
+}
+
 Flow read_special(Cursor& cursor, const Op& op) {
   const SpecialRegister& special = kSpecialRegisters[op.detail];
   std::uint64_t* result = cursor.result(op.results[0]);

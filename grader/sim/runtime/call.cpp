@@ -19,15 +19,15 @@ void announce_word(const Call& call, const Warp& warp, Access::Sort sort, const 
   std::array<std::uint64_t, kWarpSize> values{};
   addresses[lane] = address;
   values[lane] = value;
-  call.machine.notify(&Observer::on_access, Access{.sort = sort,
-                                                   .warp = &warp,
-                                                   .lanes = lane_bit(lane),
-                                                   .region = place.region,
-                                                   .addresses = addresses.data(),
-                                                   .bytes = bytes,
-                                                   .site = call.site(),
-                                                   .element_bytes = bytes,
-                                                   .values = {values.data()}});
+  call.machine.announce(&Observer::on_access, Access{.sort = sort,
+                                                     .warp = &warp,
+                                                     .lanes = lane_bit(lane),
+                                                     .region = place.region,
+                                                     .addresses = addresses.data(),
+                                                     .bytes = bytes,
+                                                     .site = call.site(),
+                                                     .element_bytes = bytes,
+                                                     .values = {values.data()}});
 }
 
 bool is_all_set(const std::uint8_t* written, std::size_t bytes) {
@@ -69,7 +69,7 @@ std::string Call::read_text(Address address, std::size_t longest) const {
         reinterpret_cast<const char*>(region->data) + (address - region->start),
         region->start + region->size - address);
     const std::size_t end = std::min(rest.substr(0, longest).find('\0'), longest);
-    machine.effort.spend(std::min(end, rest.size()));
+    machine.budget.spend(std::min(end, rest.size()));
     if (end <= rest.size()) return std::string(rest.substr(0, end));
   }
   std::string text;
@@ -77,7 +77,7 @@ std::string Call::read_text(Address address, std::size_t longest) const {
     const auto letter = char(read(address++, 1, "by printing it"));
     if (letter == '\0') break;
     text += letter;
-    machine.effort.spend(Effort::kUnitsInStep);
+    machine.budget.spend(Effort::kUnitsInStep);
     machine.check_limits(thread().id(), site());
   }
   return text;
@@ -120,15 +120,14 @@ CudaError Call::refuse(CudaError code, Problem problem, std::string detail) cons
 }
 
 TaskId Call::enqueue(Task draft) const {
-  if (++machine.device_tasks > machine.work_limits.grids) {
-    machine.stop(fault(Problem::kGridLimit, std::to_string(machine.work_limits.grids)),
-                 kErrorLaunchTimeout);
-  }
+  ++machine.device_tasks;
   if (draft.parent == nullptr) draft.parent = &task();
   draft.launcher = thread().id();
   draft.site = site();
   machine.progress.note_change();
-  return machine.tasks.enqueue(std::move(draft), thread());
+  const TaskId id = machine.tasks.enqueue(std::move(draft), thread());
+  machine.budget.count_launch(machine.tasks.open_task(id), *cursor_.frame);
+  return id;
 }
 
 const RuntimeFunction* find_runtime_function(std::string_view symbol) {

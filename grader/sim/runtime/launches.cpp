@@ -27,7 +27,7 @@ Address open_buffer(Machine& machine, LaunchBuffer buffer, std::size_t bytes) {
   buffer.launch.arguments.resize(bytes);
   buffer.written.resize(bytes);
   machine.memory_in_use += sizeof buffer + 2 * bytes;
-  machine.effort.spend_on_bytes(2 * bytes);
+  machine.budget.spend_on_bytes(2 * bytes);
   runtime.launch_buffers[index] = std::move(buffer);
   return in_window(Window::kLaunchBuffer, Address{index} << 32);
 }
@@ -73,7 +73,7 @@ CudaError try_launch(const Call& call, LaunchBuffer buffer, std::uint64_t stream
   buffer.launch.kernel = kernel->id;
   buffer.launch.arguments.resize(kernel->kernel.parameter_bytes);
   buffer.written.resize(kernel->kernel.parameter_bytes);
-  machine.effort.spend_on_bytes(2 * buffer.written.size());
+  machine.budget.spend_on_bytes(2 * buffer.written.size());
   call.enqueue({.work = std::move(buffer.launch),
                 .arguments_written = std::move(buffer.written),
                 .stream = stream,

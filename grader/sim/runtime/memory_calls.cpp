@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <new>
 #include <utility>
 
 #include "sim/runtime/call.hpp"
@@ -22,18 +23,19 @@ Address allocate_on_heap(const Call& call, std::uint64_t bytes) {
   Machine& machine = call.machine;
   const std::size_t heap = machine.limits.heap_bytes;
   const bool fits = bytes <= heap && machine.runtime.heap_bytes_used + heap_cost(bytes) <= heap;
-  Region* region = fits ? machine.memory.allocate(RegionKind::kHeap, bytes, false) : nullptr;
-  if (region == nullptr) {
+  if (!fits) {
     ++machine.runtime.heap_refusals;
     machine.report(
         call.fault(Problem::kHeapFull, fmt::format("{} bytes, while {} of the heap's {} are in use",
                                                    bytes, machine.runtime.heap_bytes_used, heap)));
     return 0;
   }
+  Region* region = machine.memory.allocate(RegionKind::kHeap, bytes, false);
+  if (region == nullptr) throw std::bad_alloc();
   region->allocated_at = call.site();
   machine.runtime.heap_bytes_used += heap_cost(bytes);
   machine.memory_in_use += sizeof(Region);
-  machine.effort.spend_on_bytes(2 * bytes);
+  machine.budget.spend_on_bytes(2 * bytes);
   ++machine.work.heap_allocations;
   machine.progress.note_change();
   return region->start;
@@ -61,7 +63,7 @@ std::uint64_t heap_free(const Call& call) {
     return kErrorInvalidValue;
   }
   region->freed_at = call.site();
-  call.machine.notify(&Observer::on_free, *region, call.thread());
+  call.machine.announce(&Observer::on_free, *region, call.thread());
   call.machine.runtime.heap_bytes_used -= heap_cost(region->size);
   call.machine.progress.note_change();
   region->release();

@@ -32,7 +32,7 @@ class ArgumentBuffer : public PrintfArguments {
   }
 
   std::string text_at(std::uint64_t address, std::size_t longest) override {
-    // One byte past the limit of output is enough to end the run.
+    // One byte past the limit of output is enough to give the run up.
     std::string text = call_.read_text(address, std::min(longest, room_ + 1));
     room_ -= std::min(room_, text.size());
     return text;
@@ -49,6 +49,8 @@ std::uint64_t print(const Call& call) {
   Machine& machine = call.machine;
   RuntimeState& runtime = machine.runtime;
   if (call.argument(0) == 0) return std::uint64_t(-1);
+  machine.progress.note_change();
+  if (machine.budget.has_given_up()) return 0;
   ArgumentBuffer arguments(call, call.argument(1));
   const std::string format = call.read_text(call.argument(0));
   const Formatted formatted = format_printf(format, arguments);
@@ -60,9 +62,9 @@ std::uint64_t print(const Call& call) {
   constexpr std::size_t kLeastCounted = 64;
   runtime.output_bytes += std::max(formatted.text.size(), kLeastCounted);
   if (runtime.output_bytes > machine.work_limits.output_bytes) {
-    machine.stop(call.fault(Problem::kOutputLimit,
-                            fmt::format("{} MiB", machine.work_limits.output_bytes >> 20)),
-                 kErrorLaunchTimeout);
+    machine.budget.give_up(
+        fmt::format("more than {} MiB of output", machine.work_limits.output_bytes >> 20));
+    return 0;
   }
   runtime.printf_bytes_used += kPrintfRecordBytes;
   if (runtime.printf_bytes_used > machine.limits.printf_bytes) {
@@ -70,7 +72,6 @@ std::uint64_t print(const Call& call) {
                               std::to_string(machine.limits.printf_bytes / kPrintfRecordBytes)));
   }
   runtime.output += formatted.text;
-  machine.progress.note_change();
   machine.notify(&Observer::on_print, call.thread(), call.site(), formatted.text);
   return std::uint64_t(formatted.arguments);
 }

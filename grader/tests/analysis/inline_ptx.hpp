@@ -99,10 +99,11 @@ inline void expect(bool holds, const char* property) {
 }
 
 inline void expect_within_limits(const Run& run, const WorkLimits& limits, std::size_t text_bytes) {
-  // A run is stopped at the end of a turn, and a turn at the next loop or call.
+  // A run is stopped at the end of a turn, and a turn at the next loop or call. The warp that has
+  // run longest gets twice the limit again to show whether it ends.
   const std::uint64_t overrun = 8192 + text_bytes + limits.memory_bytes / 16;
-  expect(run.work.steps <= limits.steps + overrun, "the steps are within the limit");
-  expect(run.grids.size() <= limits.grids + 1, "the grids are within the limit");
+  expect(run.work.steps <= 3 * limits.steps + overrun, "the steps are within the limit");
+  expect(run.grids.size() <= limits.grids + 2, "the grids are within the limit");
   std::size_t printed = 0;
   for (const Printed& line : run.output) printed += line.text.size();
   expect(printed <= limits.output_bytes, "the output is within the limit");

@@ -5,6 +5,7 @@ suites += {
       'findings_test.cpp',
       'history_test.cpp',
       'inline_ptx_test.cpp',
+      'limits_test.cpp',
       'random_programs_test.cpp',
       'run_test.cpp',
       'volatile_test.cpp',

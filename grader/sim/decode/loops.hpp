@@ -1,0 +1,14 @@
+/// @file
+/// Works out what each loop's course depends on, so that a run can prove that one never ends.
+#pragma once
+
+#include <vector>
+
+#include "sim/code.hpp"
+
+namespace cdplab::sim {
+
+/// Sets Op::in_closed_loop. @return The role of each register.
+[[nodiscard]] std::vector<Role> study_loops(Function& function);
+
+}  // namespace cdplab::sim
