@@ -31,7 +31,10 @@ HandoutRecord read_handout_record(const std::filesystem::path& folder) {
     if (json.at("format").get<int>() > kHandoutFormat) {
       throw InputError(folder.string() + " was written by a newer cdplab; update this one");
     }
-    return {json.at("all_labs"), json.at("labs"), json.at("files")};
+    HandoutRecord record{json.at("all_labs"), json.at("labs"), json.at("files")};
+    if (json.contains("private_course"))
+      record.has_private_course = json["private_course"].get<bool>();
+    return record;
   } catch (const report::Json::exception&) {
     throw InputError(file.string() + " is damaged; restore it");
   }
@@ -60,7 +63,8 @@ void HandoutWriter::put(const std::filesystem::path& path, const std::string& co
   write(path, text);
 }
 
-int HandoutWriter::finish(bool has_all_labs, const std::vector<std::string>& labs) {
+int HandoutWriter::finish(bool has_all_labs, const std::vector<std::string>& labs,
+                          bool has_private_course) {
   for (const auto& [name, hash] : before_.hashes) {
     const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
     const bool is_inside = !path.empty() && path.is_relative() && *path.begin() != "..";
@@ -71,6 +75,7 @@ int HandoutWriter::finish(bool has_all_labs, const std::vector<std::string>& lab
   write_file(folder_ / kHandoutRecordName, report::dump({{"format", kHandoutFormat},
                                                          {"all_labs", has_all_labs},
                                                          {"labs", labs},
+                                                         {"private_course", has_private_course},
                                                          {"files", hashes_}}));
   using std::filesystem::perms;
   permissions(folder_ / "cdplab", perms::owner_exec | perms::group_exec | perms::others_exec,

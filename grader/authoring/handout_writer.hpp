@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct HandoutRecord {
   bool has_all_labs = false;
   std::vector<std::string> labs;
   std::map<std::string, std::string> hashes;
+  /// Whether it was made with `--course`. Release 0.2.0 did not say.
+  std::optional<bool> has_private_course;
 };
 
 /// @throws InputError if the folder has none, or it is damaged or too new.
@@ -35,7 +38,7 @@ class HandoutWriter {
 
   /// Removes unedited files that the handout no longer has, and writes the record.
   /// @return How many files were written or removed.
-  int finish(bool has_all_labs, const std::vector<std::string>& labs);
+  int finish(bool has_all_labs, const std::vector<std::string>& labs, bool has_private_course);
 
  private:
   [[nodiscard]] std::string hash_of_file(const std::filesystem::path& path) const;

@@ -42,4 +42,10 @@ std::vector<std::string_view> code_tokens(std::string_view source) {
   return tokens;
 }
 
+std::string joined_tokens(std::string_view source) {
+  std::string code;
+  for (const std::string_view token : code_tokens(source)) code += token;
+  return code;
+}
+
 }  // namespace cdplab

@@ -17,16 +17,6 @@
 namespace cdplab::cli {
 namespace {
 
-course::Course course_of_appeal(const Arguments& arguments,
-                                const cohort::RecordedStudent& student) {
-  course::CourseOptions options = course_options(arguments);
-  if (!arguments.has("--course")) {
-    options.private_folder = student.private_folder;
-    options.course_file = student.course_file;
-  }
-  return course::Course(options);
-}
-
 std::string verdict_of(const grade::Result& result) {
   if (result.status == grade::Status::kNotGraded) return "not graded";
   return fmt::format("{}, {} of {}", status_name(result.status), report::format_score(result.score),
@@ -57,7 +47,10 @@ int run_appeal(const Arguments& arguments) {
   const auto page = output_file(arguments, "--html", report::is_page,
                                 {out / "feedback", out / "sources", out / cohort::kStateFolder});
   cohort::RecordedStudent student = cohort::read_student(out, arguments.text("STUDENT"));
-  const course::Course course = course_of_appeal(arguments, student);
+  // Not CDPLAB_COURSE, which may have been set since.
+  Arguments recorded_with = with_course_of(arguments, out);
+  recorded_with.given.try_emplace("--course", 1, "");
+  const course::Course course(course_options(recorded_with));
   if (arguments.has("LAB")) {
     const std::string wanted = course.find(arguments.text("LAB")).name;
     std::erase_if(student.labs,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "cohort/assignment.hpp"
 #include "compile/sandbox.hpp"
 
 namespace cdplab::cli {
@@ -15,7 +16,7 @@ std::vector<Option> class_options(const std::vector<Option>& more) {
       {.name = "--out", .value = "DIR", .help = "Where the results go", .required = true},
       {.name = "--labs",
        .value = "A,B",
-       .help = "The labs to grade (default: all that were handed in)"},
+       .help = "The labs that the assignment is for, if others were handed in too"},
       {.name = "--roster", .value = "CSV", .help = "The exported gradebook, or a list of students"},
       {.name = "--zero-missing", .help = "Put 0 in the empty cells of students without work"},
       {.name = "--overwrite", .help = "Replace marks that were entered by hand too"},
@@ -33,8 +34,7 @@ cohort::Request class_request(const Arguments& arguments) {
                           .zero_missing = arguments.has("--zero-missing"),
                           .overwrite = arguments.has("--overwrite")};
   if (request.out.empty()) throw InputError("--out needs the name of a folder");
-  std::error_code absent;
-  if (equivalent(request.out, request.submissions, absent)) {
+  if (is_same_file(request.out, request.submissions)) {
     throw InputError("--out must not be the folder of the submissions");
   }
   if (arguments.has("--shard")) request.shard = cohort::parse_shard(arguments.text("--shard"));
@@ -45,13 +45,18 @@ cohort::Request class_request(const Arguments& arguments) {
   return request;
 }
 
+Arguments with_course_of(const Arguments& arguments, const std::filesystem::path& out) {
+  return with_earlier_course(arguments, out, cohort::remembered_course(out));
+}
+
 Option no_sandbox_option() {
   return {.name = "--no-sandbox",
           .help = "Compile without a sandbox: a submission can then read all that you can"};
 }
 
 compile::Options sandboxed_options(const Arguments& arguments, const course::Course& course,
-                                   std::vector<std::filesystem::path> secrets) {
+                                   std::vector<std::filesystem::path> secrets,
+                                   const std::filesystem::path& roster) {
   compile::Options options = compile_options(arguments);
   if (arguments.has("--no-sandbox")) return options;
   const course::CourseOptions& where = course.options();
@@ -60,21 +65,22 @@ compile::Options sandboxed_options(const Arguments& arguments, const course::Cou
   std::erase_if(secrets, [](const std::filesystem::path& path) { return !exists(path); });
   options.isolation = compile::Isolation::kSandboxed;
   options.secrets = secrets;
-  const compile::SandboxChoice choice = compile::choose_sandbox(compile::find_toolkit(), secrets);
-  if (choice.method != compile::SandboxMethod::kNone) return options;
-  throw InputError(
-      fmt::format("no sandbox works here, so a submission could read solutions and other students' "
-                  "work:\n  {}\n"
-                  "Mend one of these, or accept the risk with --no-sandbox",
-                  lms::join(choice.problems, "\n  ")));
-}
-
-void warn_if_in_reach(const std::filesystem::path& file, const compile::Options& options) {
-  if (options.isolation != compile::Isolation::kSandboxed || !exists(file)) return;
-  const compile::SandboxChoice choice = compile::choose_sandbox(compile::find_toolkit(), {file});
-  if (choice.method != compile::SandboxMethod::kNone) return;
-  fmt::print(stderr, "warning: a submission that guesses its path could read {}:\n  {}\n",
-             file.string(), lms::join(choice.problems, "\n  "));
+  const compile::Toolkit toolkit = compile::find_toolkit();
+  const compile::SandboxChoice choice = compile::choose_sandbox(toolkit, secrets);
+  if (choice.method == compile::SandboxMethod::kNone) {
+    throw InputError(fmt::format(
+        "no sandbox works here, so a submission could read solutions and other students' "
+        "work:\n  {}\n"
+        "Mend one of these, or accept the risk with --no-sandbox",
+        lms::join(choice.problems, "\n  ")));
+  }
+  try {
+    if (exists(roster)) compile::require_out_of_reach(roster, choice.method, toolkit);
+  } catch (const CannotJudge& problem) {
+    fmt::print(stderr, "warning: a submission that guesses its path could read the roster: {}\n",
+               problem.what());
+  }
+  return options;
 }
 
 }  // namespace cdplab::cli

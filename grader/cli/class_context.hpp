@@ -14,16 +14,19 @@ namespace cdplab::cli {
 [[nodiscard]] std::vector<Option> class_options(const std::vector<Option>& more);
 [[nodiscard]] cohort::Request class_request(const Arguments& arguments);
 
+/// With the course that the folder for results was last graded with, unless another is given.
+[[nodiscard]] Arguments with_course_of(const Arguments& arguments,
+                                       const std::filesystem::path& out);
+
 [[nodiscard]] Option no_sandbox_option();
 
 /// For compiling what somebody else wrote.
 /// @param secrets What it must not read, besides the course's solutions and seed.
+/// @param roster Private too, but it does not bear on marks, so its exposure is only a warning.
 /// @throws InputError if no sandbox works here, and `--no-sandbox` was not given.
 [[nodiscard]] compile::Options sandboxed_options(const Arguments& arguments,
                                                  const course::Course& course,
-                                                 std::vector<std::filesystem::path> secrets);
-
-/// For a private file that does not bear on marks, and so is no reason to refuse to grade.
-void warn_if_in_reach(const std::filesystem::path& file, const compile::Options& options);
+                                                 std::vector<std::filesystem::path> secrets,
+                                                 const std::filesystem::path& roster = {});
 
 }  // namespace cdplab::cli

@@ -16,7 +16,7 @@
 namespace cdplab::cli {
 namespace {
 
-constexpr std::size_t kMostChangesShown = 20;
+constexpr std::size_t kMostRowsShown = 20;
 
 unsigned usable_cores() {
   cpu_set_t cores;
@@ -64,21 +64,13 @@ void warn_about_class(const cohort::Cohort& cohort) {
   for (const auto& [lab, problem] : cohort.plan.problems) {
     warn(fmt::format("the marks for {} are not in the upload: {}", lab, problem));
   }
-  for (const lms::LabColumn& used : cohort.plan.columns) {
-    if (used.column.points.value_or(0) > 0 || !is_course_platform(cohort.roster->platform)) {
-      continue;
-    }
-    warn(
-        fmt::format("the roster does not say what \"{}\" is out of, so its marks are not scaled. "
-                    "Set column_points in the course file",
-                    used.column.title));
-  }
-  if (cohort.assigned.empty()) warn("no file is an answer to any lab; see unmatched.csv");
+  if (!cohort.lab_question.empty()) warn(cohort.lab_question);
+  if (cohort.handed_in.empty()) warn("no file is an answer to any lab; see unmatched.csv");
   if (!cohort.roster) {
     if (cohort.download.platform != lms::Platform::kMoodle) return;
     return warn(
-        "without --roster a group cannot be told from a student. Do not upload "
-        "feedback.zip for a group assignment: Moodle could give it to the wrong person");
+        "Moodle will deliver nothing of feedback.zip: only the grading worksheet tells a group's "
+        "number from a student's. Pass it as --roster");
   }
   if (cohort.download.platform == lms::Platform::kBrightspace && cohort.roster->naming.empty()) {
     warn(
@@ -99,11 +91,28 @@ void show_changes(const cohort::Table& changes) {
   fmt::print("\nMarks that changed since the last run: {}\n", changes.rows.size());
   const auto or_none = [](const std::string& mark) { return mark.empty() ? "none" : mark; };
   for (const lms::Cells& row :
-       std::span(changes.rows).first(std::min(changes.rows.size(), kMostChangesShown))) {
+       std::span(changes.rows).first(std::min(changes.rows.size(), kMostRowsShown))) {
     fmt::print("  {} {}: {} -> {} ({})\n", row[0], row[2], or_none(row[3]), or_none(row[4]),
                row[5]);
   }
-  if (changes.rows.size() > kMostChangesShown) fmt::print("  and more: changes.csv has them all\n");
+  if (changes.rows.size() > kMostRowsShown) fmt::print("  and more: changes.csv has them all\n");
+}
+
+// Feedback makes a grade record, and Moodle passes over a mark for a record that seems newer.
+void show_moodle_steps(const cohort::Outcome& outcome) {
+  fmt::print(
+      "\nIn Moodle, in this order:\n"
+      "  1. Upload grading worksheet: {}. Tick the box \"Allow updating records that have\n"
+      "     been modified more recently in Moodle than in the spreadsheet\".\n"
+      "  2. Upload multiple feedback files in a zip: feedback.zip.\n",
+      outcome.upload_name);
+  std::size_t skipped = 0;
+  for (const lms::Cells& row : outcome.review.rows) {
+    if (row[3] != "moodle-skips") continue;
+    if (skipped == 0) fmt::print("Moodle will skip:\n");
+    if (++skipped <= kMostRowsShown) fmt::print("  {} {}: {}\n", row[0], row[1], row[4]);
+  }
+  if (skipped > kMostRowsShown) fmt::print("  and more: needs-review.csv has them all\n");
 }
 
 void show_outcome(const cohort::Cohort& cohort, cohort::Outcome outcome) {
@@ -133,6 +142,9 @@ void show_outcome(const cohort::Cohort& cohort, cohort::Outcome outcome) {
        fmt::format("unused files and students without work: {}", outcome.unmatched.rows.size()));
   list("summary.txt", "the spread of scores and the common mistakes, without names");
   list("sources/", "what was graded, for MOSS or JPlag");
+  if (!outcome.upload_name.empty() && cohort.roster->platform == lms::Platform::kMoodle) {
+    show_moodle_steps(outcome);
+  }
   std::fflush(stdout);
   warn_about_class(cohort);
 }
@@ -158,18 +170,20 @@ int finish_class(const cohort::Cohort& cohort, const cohort::Machinery& machiner
 
 int run_grade(const Arguments& arguments) {
   const auto jobs = unsigned(arguments.integer("--jobs", 1, 1024, usable_cores()));
-  const course::Course course = open_course(arguments);
+  const course::Course course = open_course(with_course_of(arguments, arguments.text("--out")));
   const cohort::Cohort cohort(course, class_request(arguments));
   const auto card = card_for_workers(arguments);
   cohort::prepare_out_folder(cohort);
   const compile::Options options = sandboxed_options(
-      arguments, course, {cohort.request.submissions, cohort.request.out / "sources"});
-  warn_if_in_reach(cohort.request.roster, options);
+      arguments, course, {cohort.request.submissions, cohort.request.out / "sources"},
+      cohort.request.roster);
   return finish_class(cohort,
                       {.compile = options, .jobs = jobs, .card = card, .progress = show_progress});
 }
 
-int run_merge(const Arguments& arguments) {
+int run_merge(const Arguments& given) {
+  Arguments arguments = with_course_of(given, given.text("--out"));
+  for (const std::string& shard : given.all("--from")) arguments = with_course_of(arguments, shard);
   const cohort::Cohort cohort(open_course(arguments), class_request(arguments));
   cohort::prepare_out_folder(cohort);
   return finish_class(cohort, {.jobs = 0});

@@ -48,6 +48,42 @@ void unlink_absent_lessons(authoring::CourseFiles& files) {
   }
 }
 
+/// Where the private course is. Git ignores it, so students do not learn that.
+constexpr const char* kCourseNote = ".cdplab/course-path";
+
+Arguments with_course_of_handout(const Arguments& arguments) {
+  const std::filesystem::path folder = arguments.text("DIR");
+  const bool is_noted = arguments.has("--update") && is_regular_file(folder / kCourseNote);
+  return with_earlier_course(arguments, folder, is_noted ? read_file(folder / kCourseNote) : "");
+}
+
+/// Whether a handout has labs, points or weights that @p course would not have given it.
+bool shows_another_course(const std::filesystem::path& folder, const course::Course& course) {
+  const TemporaryFolder scratch;
+  write_file(scratch.path() / "course.toml", "format = 1\n");
+  const course::Course handed_out({.root = folder});
+  const course::Course unweighted({.root = folder, .course_file = scratch.path() / "course.toml"});
+  const auto marks = [](const course::Course& of) {
+    return authoring::export_course_file(of, of.load_all(), grade::Cases::kPublic);
+  };
+  const auto is_unknown = [&](const course::LabName& lab) {
+    return std::ranges::count(course.names(), lab.name, &course::LabName::name) == 0;
+  };
+  return std::ranges::any_of(handed_out.names(), is_unknown) ||
+         (course.options().course_file.empty() && marks(handed_out) != marks(unweighted));
+}
+
+void require_its_course(const std::filesystem::path& folder, const authoring::HandoutRecord& before,
+                        const course::Course& course) {
+  if (!course.options().private_folder.empty()) return;
+  if (before.has_private_course ? *before.has_private_course
+                                : shows_another_course(folder, course)) {
+    throw InputError(fmt::format(
+        "{} was made with a course of its own, which this would undo. Name it with --course",
+        folder.string()));
+  }
+}
+
 struct Written {
   std::vector<course::Lab> labs;
   int changed = 0;
@@ -69,6 +105,7 @@ Written write_handout(const course::Course& course, const Arguments& arguments,
         "{} is a course's handout, which its instructor updates with `handout --update`",
         folder.string()));
   }
+  if (arguments.has("--update")) require_its_course(folder, before, course);
   Arguments choice = arguments;
   for (const std::string& lab : before.labs) choice.given["--labs"].push_back(lab);
   const bool has_all_labs = before.has_all_labs && !arguments.has("--labs");
@@ -113,12 +150,21 @@ Written write_handout(const course::Course& course, const Arguments& arguments,
       writer.put(path, text,
                  *path.begin() == "grader" || path == "meson.build" || path == "labs/meson.build");
   }
-  return {labs, writer.finish(has_all_labs, names), others.contains(".build-and-run")};
+  const course::CourseOptions& where = course.options();
+  const bool has_private_course = !where.private_folder.empty();
+  if (has_private_course) {
+    const bool has_own_file =
+        is_same_file(where.private_folder / where.course_file.filename(), where.course_file);
+    write_file(folder / kCourseNote,
+               absolute(has_own_file ? where.course_file : where.private_folder).string());
+  }
+  return {labs, writer.finish(has_all_labs, names, has_private_course),
+          others.contains(".build-and-run")};
 }
 
 int run_handout(const Arguments& arguments) {
-  const Written written =
-      write_handout(open_course(arguments), arguments, authoring::Sources::kIncluded);
+  const Written written = write_handout(open_course(with_course_of_handout(arguments)), arguments,
+                                        authoring::Sources::kIncluded);
   fmt::print("{} has {}; {} changed.\n", arguments.text("DIR"),
              count_of(written.labs.size(), "lab"), count_of(written.changed, "file"));
   if (!written.has_sources) {
@@ -139,7 +185,7 @@ std::string note_of_this_program() {
 
 int run_init(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.text("DIR");
-  course::CourseOptions options = course_options(arguments);
+  course::CourseOptions options = course_options(with_course_of_handout(arguments));
   // Through the folder's own launcher, an update would only copy the folder onto itself.
   if (is_same_file(options.root, folder)) options.root = shipped_folder();
   const Written written =

@@ -42,18 +42,20 @@ std::string objection(const course::Lab& lab, const lms::Match& match) {
   return "";
 }
 
-bool is_packed(std::string_view bytes) {
+bool is_packed(std::string_view bytes, const course::Course& course) {
   const lms::Words paths = lms::own_zip_paths(bytes);
-  return !paths.empty() && std::ranges::all_of(paths, [](const std::string& path) {
-    return path.ends_with(".cu") && !lms::holds(path, '/');
+  return !paths.empty() && std::ranges::all_of(paths, [&](const std::string& path) {
+    return std::ranges::any_of(
+        course.names(), [&](const course::LabName& lab) { return path == lab.name + ".cu"; });
   });
 }
 
 int run_pack(const Arguments& arguments) {
   const std::filesystem::path out = arguments.text("--out", "submission.zip");
   if (out.extension() != ".zip") throw InputError("the name after --out must end in .zip");
-  const OutputFile file_to_hand_in(out, is_packed);
   const course::Course course = open_own_course(arguments);
+  const OutputFile file_to_hand_in(
+      out, [&](std::string_view bytes) { return is_packed(bytes, course); });
   const std::vector<course::Lab> all = course.load_all();
   const std::vector<course::Lab> labs = labs_to_pack(arguments, course, all);
 

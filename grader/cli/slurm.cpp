@@ -40,7 +40,8 @@ lms::Words job_command(const char* command, const Arguments& arguments,
   return words;
 }
 
-int run_slurm(const Arguments& arguments) {
+int run_slurm(const Arguments& given) {
+  const Arguments arguments = with_course_of(given, given.text("--out"));
   const course::Course course = open_course(arguments);
   cohort::SlurmPlan plan{.out = fs::absolute(arguments.text("--out")),
                          .shards = std::size_t(arguments.integer("--shards", 1, 1000, 1)),

@@ -4,6 +4,7 @@
 
 #include "authoring/handout_writer.hpp"
 #include "base/environment.hpp"
+#include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/output.hpp"
 #include "base/shell.hpp"
@@ -36,6 +37,19 @@ course::CourseOptions course_options(const Arguments& arguments) {
     options.private_folder = given;
   }
   return options;
+}
+
+Arguments with_earlier_course(Arguments arguments, const fs::path& folder,
+                              const fs::path& earlier) {
+  if (arguments.has("--course") || earlier.empty()) return arguments;
+  if (!exists(earlier)) {
+    throw InputError(fmt::format(
+        "{} was made with the course {}, which is gone. Say where it is now with --course",
+        folder.string(), earlier.string()));
+  }
+  fmt::print(stderr, "Using --course {}, as before\n", shell_word(earlier.string()));
+  arguments.given["--course"] = {earlier.string()};
+  return arguments;
 }
 
 course::Course open_course(const Arguments& arguments) {

@@ -29,4 +29,11 @@ namespace cdplab::cli {
 /// `.cdplab/` beside `labs/`: progress and backups. An installation's is the user's own.
 [[nodiscard]] std::filesystem::path state_folder(const course::Course& course);
 
+/// The same, with the `--course` of an earlier run into @p folder if none is given now.
+/// @param earlier Empty if that run had none.
+/// @throws InputError if that course is no longer there.
+[[nodiscard]] Arguments with_earlier_course(Arguments arguments,
+                                            const std::filesystem::path& folder,
+                                            const std::filesystem::path& earlier);
+
 }  // namespace cdplab::cli

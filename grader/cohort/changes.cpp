@@ -12,7 +12,10 @@ using MarkFacts = std::map<std::string, std::string>;
 MarkFacts facts_of(const lms::Student& student, const Standing& standing) {
   MarkFacts facts{{"name", student.name}, {"status", std::string(status_name(standing.status()))}};
   if (standing.mark) facts["mark"] = lms::format_number(*standing.mark);
-  if (standing.override != nullptr) facts["override"] = standing.override->reason;
+  if (standing.override != nullptr) {
+    facts["override"] = standing.override->reason;
+    facts["override_for"] = standing.override_for;
+  }
   if (standing.result == nullptr) return facts;
   const grade::Provenance& provenance = standing.result->provenance;
   facts["source"] = provenance.source_hash;
@@ -52,6 +55,17 @@ std::string cause_of_change(MarkFacts before, MarkFacts after) {
 
 MarkLog::MarkLog(const std::filesystem::path& out) : file_(out / kStateFolder / "marks.json") {
   by_lab_and_student_ = read_state(file_).value("marks", by_lab_and_student_);
+}
+
+std::string MarkLog::overridden_answer(const std::string& student, const Standing& standing) const {
+  const auto lab = by_lab_and_student_.find(standing.lab->name);
+  if (lab == by_lab_and_student_.end() || !lab->second.contains(student))
+    return standing.answer_id();
+  Facts last = lab->second.at(student);
+  const bool was_there = last["override"] == standing.override->reason &&
+                         last["mark"] == lms::format_number(standing.override->score);
+  if (was_there && !last["override_for"].empty()) return last["override_for"];
+  return was_there || !last["source"].empty() ? id_of_answer(last["source"]) : standing.answer_id();
 }
 
 Table MarkLog::update(const Cohort& cohort, const Records& records) {

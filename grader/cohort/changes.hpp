@@ -16,6 +16,11 @@ class MarkLog {
   /// @throws InputError if its file is damaged or has a newer format.
   explicit MarkLog(const std::filesystem::path& out);
 
+  /// Which answer the standing's override is about: the one that the instructor had last seen
+  /// graded when it first appeared in its present words.
+  [[nodiscard]] std::string overridden_answer(const std::string& student,
+                                              const Standing& standing) const;
+
   /// Takes in the new marks. The first run for a lab changes nothing.
   [[nodiscard]] Table update(const Cohort& cohort, const Records& records);
   void save() const;

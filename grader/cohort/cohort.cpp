@@ -13,15 +13,68 @@ bool is_reported(const Cohort& cohort, const std::string& lab) {
   return std::ranges::count(cohort.labs, lab, &course::Lab::name) > 0;
 }
 
-void choose_labs(Cohort& cohort, const course::Course& course,
-                 std::span<const lms::LabSign> signs) {
-  for (const std::string& name : cohort.request.labs)
-    cohort.assigned.push_back(course.find(name).name);
+bool is_answered_by_all(const lms::Download& download, const std::string& lab) {
+  return std::ranges::all_of(download.submissions, [&](const lms::Submission& submission) {
+    const auto& answers = submission.match.answers;
+    const lms::Answer* answer = submission.match.answer_to(lab);
+    return std::ranges::all_of(answers, &lms::Answer::untouched) ||
+           (answer != nullptr && !answer->untouched);
+  });
+}
+
+// `pack` and repositories bring along every lab that a student has begun, so numbers prove nothing.
+lms::Words labs_beyond_doubt(const Cohort& cohort) {
+  const lms::Words& labs = cohort.handed_in;
+  if (labs.size() <= 1) return labs;
+  const auto column_of = [&](const std::string& lab) {
+    const auto& columns = cohort.policy.columns;
+    return columns.contains(lab) ? lms::words(columns.at(lab).title) : lms::Words();
+  };
+  const auto shares_column = [&](const std::string& lab) {
+    return !column_of(lab).empty() && column_of(lab) == column_of(labs.front());
+  };
+  if (std::ranges::all_of(labs, shares_column)) return labs;
+  // Earlier labs that only some students sent may still be parts of a sum, but cannot change what
+  // goes into a column of the last lab's own.
+  const lms::Platform platform = cohort.roster ? cohort.roster->platform : cohort.download.platform;
+  const bool has_own_columns = is_course_platform(platform) && platform != lms::Platform::kMoodle &&
+                               cohort.download.title.empty();
+  const auto first_of_all = std::ranges::find_if(
+      labs, [&](const std::string& lab) { return is_answered_by_all(cohort.download, lab); });
+  return has_own_columns && first_of_all == labs.end() - 1 ? lms::Words{labs.back()} : lms::Words();
+}
+
+void choose_labs(Cohort& cohort, const course::Course& course) {
+  for (const std::string& name : cohort.request.labs) {
+    const std::string& lab = course.find(name).name;
+    if (!lms::holds(cohort.assigned, lab)) cohort.assigned.push_back(lab);
+  }
   if (cohort.assigned.empty()) {
-    cohort.assigned = lms::assigned_labs(cohort.download, signs);
+    cohort.assigned = labs_beyond_doubt(cohort);
   } else {
     std::erase_if(cohort.labs, [&](const course::Lab& lab) { return !cohort.is_assigned(lab); });
   }
+}
+
+// While the labs are in doubt, a plain list still gets new columns, since those change no mark.
+void choose_columns(Cohort& cohort, std::span<const lms::LabSign> signs) {
+  const bool in_doubt = cohort.assigned.empty() && !cohort.handed_in.empty();
+  bool holds_marks_back = in_doubt && cohort.roster && is_course_platform(cohort.roster->platform);
+  if (cohort.roster && !holds_marks_back) {
+    cohort.plan =
+        lms::plan_columns(*cohort.roster, signs, in_doubt ? cohort.handed_in : cohort.assigned,
+                          cohort.policy.columns, cohort.download.title);
+    const auto exists = [&](const lms::LabColumn& used) {
+      return used.column.index < cohort.roster->header.size();
+    };
+    holds_marks_back = in_doubt && std::erase_if(cohort.plan.columns, exists) > 0;
+  }
+  if (!holds_marks_back && !(in_doubt && cohort.policy.zero_missing)) return;
+  cohort.lab_question = fmt::format(
+      "{}: the download has work for several labs, and does not show which of them the assignment "
+      "is for. Grade again with --labs {}, or with all that count: --labs {}",
+      holds_marks_back ? "no mark goes into the gradebook's columns" : "missing work gets no zero",
+      cohort.handed_in.back(), lms::join(cohort.handed_in, ","));
 }
 
 // A sum that lacks one of its labs would be a wrong mark.
@@ -32,37 +85,6 @@ void drop_incomplete_columns(Cohort& cohort) {
     if (absent == used.labs.end()) return false;
     cohort.plan.problems[used.labs.front()] =
         fmt::format("its column also holds the mark for {}. Add that lab to --labs", *absent);
-    return true;
-  });
-}
-
-// Whether a lab is beyond doubt a part of the assignment, and did not just come along with it.
-bool is_clearly_assigned(const lms::Download& download, const std::string& lab) {
-  std::size_t with_work = 0;
-  std::size_t with_lab = 0;
-  bool on_its_own = false;
-  for (const lms::Submission& submission : download.submissions) {
-    if (!submission.match.answers.empty()) ++with_work;
-    const lms::Answer* answer = submission.match.answer_to(lab);
-    if (answer == nullptr || (answer->untouched && answer->in_repository)) continue;
-    ++with_lab;
-    on_its_own = on_its_own || !answer->in_repository;
-  }
-  return on_its_own && 2 * with_lab > with_work;
-}
-
-// A lab too many in a sum, or one too few, would change everybody's mark.
-void drop_guessed_sums(Cohort& cohort) {
-  const auto is_certain = [&](const std::string& lab) {
-    return is_clearly_assigned(cohort.download, lab);
-  };
-  std::erase_if(cohort.plan.columns, [&](const lms::LabColumn& used) {
-    const auto unsure = std::ranges::find_if_not(used.labs, is_certain);
-    if (!cohort.is_inferred_sum(used) || unsure == used.labs.end()) return false;
-    cohort.plan.problems[used.labs.back()] = fmt::format(
-        "\"{}\" takes the sum of the assignment's labs, and the download does not show whether {} "
-        "is one of them. Name them in --labs; handed in were {}",
-        used.column.title, *unsure, lms::join(used.labs, ","));
     return true;
   });
 }
@@ -111,10 +133,10 @@ Cohort::Cohort(const course::Course& course, Request wanted)
   const std::vector<lms::LabSign> signs = signs_of(labs);
   download = lms::read_download(request.submissions, signs, roster_or_null(), request.out);
   students = lms::identify(download, roster_or_null(), policy.identities);
-  choose_labs(*this, course, signs);
-  if (roster) plan = lms::plan_columns(*roster, signs, assigned, policy.columns, download.title);
+  handed_in = lms::labs_handed_in(download, signs);
+  choose_labs(*this, course);
+  choose_columns(*this, signs);
   drop_incomplete_columns(*this);
-  drop_guessed_sums(*this);
   for (const Override& entry : policy.overrides) {
     if (is_reported(*this, entry.lab)) attach_override(*this, entry);
   }
@@ -124,14 +146,6 @@ Cohort::Cohort(const course::Course& course, Request wanted)
     part.push_back(students[i]);
   }
   students = std::move(part);
-}
-
-bool Cohort::is_inferred_sum(const lms::LabColumn& used) const {
-  const bool moodle = roster && roster->platform == lms::Platform::kMoodle;
-  const auto is_stated = [&](const std::string& lab) {
-    return !moodle && policy.columns.contains(lab) && !policy.columns.at(lab).title.empty();
-  };
-  return used.labs.size() > 1 && request.labs.empty() && !std::ranges::all_of(used.labs, is_stated);
 }
 
 const lms::Answer* Cohort::answer_of(const lms::Student& student, const course::Lab& lab) const {
@@ -144,7 +158,7 @@ const lms::Answer* Cohort::answer_of(const lms::Student& student, const course::
 std::vector<lms::LabSign> signs_of(std::span<const course::Lab> labs) {
   std::vector<lms::LabSign> signs;
   for (const course::Lab& lab : labs) {
-    lms::LabSign sign{lab.name, lab.number, lab.title, lab.kernel, lab.skeleton};
+    lms::LabSign sign{lab.name, lab.label(), lab.title, lab.kernel, lab.skeleton};
     for (const std::filesystem::path& folder : lab.files.folders) {
       for (const auto& file : std::filesystem::directory_iterator(folder)) {
         if (file.path().filename() != lab.name + ".cu")

@@ -48,8 +48,10 @@ struct Cohort {
   [[nodiscard]] bool is_assigned(const course::Lab& lab) const {
     return lms::holds(assigned, lab.name);
   }
-  /// Whether only the download says that these labs are to be added up.
-  [[nodiscard]] bool is_inferred_sum(const lms::LabColumn& used) const;
+  /// Those that a student's total is made of.
+  [[nodiscard]] bool is_in_total(const course::Lab& lab) const {
+    return lms::holds(assigned.empty() ? handed_in : assigned, lab.name);
+  }
   /// Null if there is none. A repository's skeleton is none to a lab that is not assigned.
   [[nodiscard]] const lms::Answer* answer_of(const lms::Student& student,
                                              const course::Lab& lab) const;
@@ -58,7 +60,9 @@ struct Cohort {
   course::CourseOptions course_options;
   Policy policy;
   std::vector<course::Lab> labs;  ///< Those to report on.
-  lms::Words assigned;            ///< Those whose marks go to the gradebook.
+  lms::Words handed_in;           ///< Those that the download has work for.
+  lms::Words assigned;       ///< Those that the assignment is for; empty if that is not certain.
+  std::string lab_question;  ///< What that doubt holds back and what settles it; empty if nothing.
   std::optional<lms::Roster> roster;
   lms::Download download;
   std::vector<lms::Student> students;  ///< Of this shard only.

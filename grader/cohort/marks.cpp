@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cohort/changes.hpp"
 #include "lms/feedback.hpp"
 #include "lms/file_clues.hpp"
 
@@ -12,7 +13,7 @@ namespace cdplab::cohort {
 namespace {
 
 Standing standing_in(const course::Lab& lab, const Record& record, const Cohort& cohort,
-                     const Graded& graded) {
+                     const Graded& graded, const MarkLog& log) {
   const lms::Student& student = *record.student;
   Standing standing{.lab = &lab, .answer = cohort.answer_of(student, lab)};
   if (standing.answer != nullptr) {
@@ -20,14 +21,17 @@ Standing standing_in(const course::Lab& lab, const Record& record, const Cohort&
     standing.key = graded.earlier_keys.contains(key) ? graded.earlier_keys.at(key) : key;
     standing.result = &graded.results.at(key);
     if (standing.status() != grade::Status::kNotGraded) standing.mark = standing.result->score;
-  } else if (cohort.policy.zero_missing && cohort.is_assigned(lab) && student.doubt.empty() &&
-             !record.may_hide_answer_to(lab)) {
+  } else if (cohort.policy.zero_missing && cohort.is_assigned(lab) &&
+             record.why_no_zero(lab).empty()) {
     standing.mark = 0;
   }
   if (const auto entry = cohort.overrides.find({student.id, lab.name});
       entry != cohort.overrides.end()) {
     standing.override = entry->second;
     standing.mark = entry->second->score;
+    standing.override_for = standing.override->answer.empty()
+                                ? log.overridden_answer(student.id, standing)
+                                : standing.override->answer;
   }
   return standing;
 }
@@ -51,20 +55,27 @@ bool Record::may_hide_work() const {
   });
 }
 
-bool Record::may_hide_answer_to(const course::Lab& lab) const {
-  if (student->submission == nullptr) return false;
+std::string Record::why_no_zero(const course::Lab& lab) const {
+  if (!student->doubt.empty()) return student->doubt;
+  if (!student->excuse.empty() || student->submission == nullptr) return student->excuse;
+  const lms::LabSign sign{.name = lab.name};
   const auto has_its_name = [&](const lms::Unused& file) {
-    const std::string as_source = lms::split(file.path, '/').back() + ".cu";
-    return lms::read_file_name(as_source, {.name = lab.name}).naming != lms::Naming::kUnrelated;
+    return lms::names_a_lab(file.path, {&sign, 1});
   };
-  return may_hide_work() || std::ranges::any_of(student->submission->match.unused, has_its_name);
+  const bool may_hide_it =
+      may_hide_work() || std::ranges::any_of(student->submission->match.unused, has_its_name);
+  return may_hide_it ? "one of their files may be the answer" : "";
+}
+
+bool Record::is_draft(const Standing& standing) const {
+  return student->person != nullptr && student->person->has_draft && standing.override == nullptr;
 }
 
 std::string Record::source_path(const course::Lab& lab) const {
   return fmt::format("sources/{}/{}/{}", lab.name, source_folder, display_name(lab));
 }
 
-Records make_records(const Cohort& cohort, const Graded& graded) {
+Records make_records(const Cohort& cohort, const Graded& graded, const MarkLog& log) {
   std::map<const lms::Submission*, int> members;
   for (const lms::Student& student : cohort.students) ++members[student.submission];
   std::map<const lms::Submission*, std::string> first_folder;
@@ -77,7 +88,7 @@ Records make_records(const Cohort& cohort, const Graded& graded) {
     record.source_folder =
         first_folder.try_emplace(student.submission, record.folder).first->second;
     for (const course::Lab& lab : cohort.labs) {
-      record.standings.push_back(standing_in(lab, record, cohort, graded));
+      record.standings.push_back(standing_in(lab, record, cohort, graded, log));
     }
     records.push_back(std::move(record));
   }

@@ -3,6 +3,7 @@ cohort_dep = declare_dependency(
   link_with: static_library(
     'cohort',
     files(
+      'assignment.cpp',
       'autograder.cpp',
       'changes.cpp',
       'cohort.cpp',

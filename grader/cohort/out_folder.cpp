@@ -14,6 +14,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/lock.hpp"
+#include "cohort/assignment.hpp"
 #include "cohort/cohort.hpp"
 #include "lms/upload.hpp"
 
@@ -92,6 +93,7 @@ void prepare_out_folder(const Cohort& cohort) {
   umask(S_IRWXG | S_IRWXO);
   if (exists(out) && !is_directory(out))
     throw InputError(fmt::format("{} is not a folder", out.string()));
+  require_same_assignment(cohort);
   const Descriptor turn = exists(out / kStateFolder) ? wait_for_turn(out) : Descriptor();
   if (exists(out / kStateFolder) && !exists(out / kFileList)) list_earlier_files(out);
   std::ignore = out_files(cohort);
@@ -101,6 +103,7 @@ void prepare_out_folder(const Cohort& cohort) {
   if (!error) fs::create_directories(out / kStateFolder, error);
   if (error) throw CannotJudge(fmt::format("cannot create {}: {}", out.string(), error.message()));
   std::ofstream(out / kFileList, std::ios::app).close();
+  remember_course(cohort);
 }
 
 Descriptor wait_for_turn(const fs::path& out) {

@@ -16,7 +16,7 @@ struct Cohort;
 inline constexpr const char* kStateFolder = ".state";
 
 /// Creates the folder, and makes all that this process writes from now on its owner's only.
-/// @throws InputError if grading would replace a file that is not its own.
+/// @throws InputError if it is another assignment's, or grading would replace a file not its own.
 void prepare_out_folder(const Cohort& cohort);
 
 /// The guard on its files, which has claimed those at the top that this run writes.

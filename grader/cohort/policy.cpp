@@ -28,11 +28,12 @@ const course::Lab& lab_of_override(const Settings& entry, const course::Course& 
 }
 
 Override read_override(const Settings& entry, const course::Lab& lab) {
-  entry.allow_only({"student", "lab", "score", "reason"});
+  entry.allow_only({"student", "lab", "score", "reason", "answer"});
   Override read{.student = text_or_number(entry, "student"),
                 .lab = lab.name,
                 .score = entry.number("score"),
-                .reason = lms::tidy(entry.text("reason"))};
+                .reason = lms::tidy(entry.text("reason")),
+                .answer = entry.text("answer", "")};
   if (!(read.score >= 0 && read.score <= lab.points)) {
     entry.fail("score",
                fmt::format("score must be from 0 to {}, the points of {}", lab.points, lab.name));
@@ -70,8 +71,7 @@ Policy read_policy(const course::Course& course, std::span<const course::Lab> la
     lms::Words& people = policy.identities[lms::tidy(key)];
     const bool is_number = identities.form(key) == Settings::Form::kNumber;
     people = is_number ? lms::Words{text_or_number(identities, key)} : identities.texts(key);
-    if (people.empty() || lms::tidy(key).empty())
-      identities.fail(key, "a name and an id are needed");
+    if (lms::tidy(key).empty()) identities.fail(key, "a submission's name or id is needed");
   }
   for (const Settings& entry : settings.tables("override")) {
     policy.overrides.push_back(read_override(entry, lab_of_override(entry, course, labs)));

@@ -19,6 +19,8 @@ struct Override {
   std::string lab;
   double score = 0;  ///< Out of the lab's points.
   std::string reason;
+  std::string
+      answer;  ///< As id_of_answer() gives it; empty for the one that it was first applied to.
 };
 
 struct Policy {

@@ -90,8 +90,8 @@ RecordedLab read_lab(const fs::path& out, Json json) {
   const fs::path source = out / json["submission"].at("source").get<std::string>();
   lab.result.source = read_file(source);
   if (sha256(lab.result.source) != lab.result.provenance.source_hash) {
-    throw InputError(
-        fmt::format("{} is not what was graded; grade again to restore it", source.string()));
+    throw InputError(fmt::format(
+        "{} is not what was graded; to restore it, move it away and grade again", source.string()));
   }
   return lab;
 }
@@ -119,13 +119,9 @@ RecordedStudent read_student(const fs::path& out, const std::string& alias) {
     throw InputError(
         fmt::format("{} holds no results; give the --out folder of grade", out.string()));
   }
-  const Parsed course = read_state(out / kStateFolder / "course.json");
   try {
     const Parsed& json = student_called(results["students"], alias);
-    RecordedStudent student{.id = json.at("id"),
-                            .name = json.at("name"),
-                            .private_folder = course.value("private_folder", ""),
-                            .course_file = course.value("course_file", "")};
+    RecordedStudent student{.id = json.at("id"), .name = json.at("name")};
     for (const Parsed& lab : json.at("labs")) {
       if (lab.contains("submission")) student.labs.push_back(read_lab(out, Json(lab)));
     }

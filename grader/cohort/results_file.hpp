@@ -24,9 +24,6 @@ struct RecordedStudent {
   std::string id;
   std::string name;
   std::vector<RecordedLab> labs;  ///< Those with an answer.
-  /// The course that the class was graded with.
-  std::filesystem::path private_folder;
-  std::filesystem::path course_file;
 };
 
 /// @param alias An id, a name, or anything else that the roster calls the student.

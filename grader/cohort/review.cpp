@@ -30,22 +30,8 @@ class Review {
 
   void add_class() {
     for (const auto& [lab, problem] : cohort_.plan.problems) add("no-column", problem, lab);
-    for (const lms::LabColumn& used : cohort_.plan.columns) {
-      if (cohort_.is_inferred_sum(used)) {
-        add("labs-added-up",
-            fmt::format("most students handed these in, so \"{}\" takes their sum. If some are "
-                        "earlier work, name the others in --labs",
-                        used.column.title),
-            lms::join(used.labs, " "));
-      }
-      if (used.column.points.value_or(0) > 0 || cohort_.roster->platform == lms::Platform::kPlain)
-        continue;
-      add("unknown-points",
-          fmt::format(
-              "the roster does not say what \"{}\" is out of, so it has the lab's own points. "
-              "To scale them, set column_points in the course file",
-              used.column.title),
-          used.labs.front());
+    if (!cohort_.lab_question.empty()) {
+      add("which-labs", cohort_.lab_question, lms::join(cohort_.handed_in, " "));
     }
     if (cohort_.roster) {
       for (const std::string& warning : cohort_.roster->warnings) add("roster", warning);
@@ -53,8 +39,8 @@ class Review {
     for (const Override* entry : cohort_.unused_overrides) {
       add("unused-override", "nobody in this class has that id", entry->lab, entry->student);
     }
-    for (const lms::Unused& stray : cohort_.download.strays) {
-      add("unmatched-file", stray.path + ": " + stray.reason);
+    for (const lms::Stray& stray : cohort_.download.strays) {
+      add("unmatched-file", stray.path + ": it belongs to no student");
     }
   }
 
@@ -86,6 +72,7 @@ class Review {
           student.doubt + ". Nothing is uploaded until [identities] of the course file settles it");
     }
     if (!student.remark.empty()) note("identity", student.remark);
+    for (const Standing& standing : record.standings) add_held_back(record, standing);
     if (student.submission == nullptr) return;
     for (const lms::Unused& file : student.submission->match.unused) {
       if (file.unreadable) note("unreadable-file", file.path + ": " + file.reason);
@@ -102,10 +89,43 @@ class Review {
   Table take() { return std::move(table_); }
 
  private:
+  void add_held_back(const Record& record, const Standing& standing) {
+    const lms::Student& student = *record.student;
+    const auto note = [&](const std::string& problem, const std::string& detail) {
+      add(problem, detail, standing.lab->name, student.id, student.name);
+    };
+    if (standing.has_stale_override()) {
+      const bool has_score =
+          standing.result != nullptr && standing.status() != grade::Status::kNotGraded;
+      note("stale-override",
+           fmt::format(
+               "the override of {} was for another answer, so the cell is left alone. The "
+               "present one {}. Remove the override, or keep it with: answer = \"{}\"",
+               lms::format_number(standing.override->score),
+               has_score ? "earns " + lms::format_number(standing.result->score) : "has no mark",
+               standing.answer_id()));
+    }
+    if (standing.answer != nullptr && record.is_draft(standing)) {
+      note("draft",
+           "it was never submitted, so its mark is not uploaded. To count it, submit it in Moodle "
+           "and download the worksheet again, or add an override");
+    }
+    // A sum gives a missing part its zero unasked.
+    const auto is_part_of_sum = [&](const lms::LabColumn& used) {
+      return student.submission != nullptr && used.labs.size() > 1 &&
+             lms::holds(used.labs, standing.lab->name);
+    };
+    const bool wants_zero = (cohort_.policy.zero_missing && cohort_.is_assigned(*standing.lab)) ||
+                            std::ranges::any_of(cohort_.plan.columns, is_part_of_sum);
+    if (wants_zero && standing.answer == nullptr && !standing.mark && !student.excuse.empty()) {
+      note("no-zero", student.excuse + ". An override gives one");
+    }
+  }
+
   // Nobody asked for this zero, so it is pointed out.
   void add_missing_part(const Record& record, const course::Lab& lab) {
     const lms::Student& student = *record.student;
-    if (student.person == nullptr || record.may_hide_answer_to(lab)) return;
+    if (student.person == nullptr || !record.why_no_zero(lab).empty()) return;
     for (const lms::LabColumn& used : cohort_.plan.columns) {
       const auto adds_a_mark = [&](const Standing& standing) {
         return standing.mark && lms::holds(used.labs, standing.lab->name);
@@ -134,10 +154,12 @@ class Review {
     if (answer.untouched) note("skeleton", answer.path + " is the untouched skeleton");
     if (answer.text.size() > lms::kSourceBytes)
       note("unreadable-file", answer.path + " is too large");
-    if (!assigned && cohort_.roster) {
-      note("other-lab",
-           "few others handed this lab in, so its mark is not uploaded. To upload it, name it in "
-           "--labs");
+    if (!assigned && !cohort_.assigned.empty() && cohort_.roster) {
+      note(
+          "other-lab",
+          fmt::format("the download is taken to be for {}, so this mark is not uploaded. To upload "
+                      "it, name both in --labs",
+                      lms::join(cohort_.assigned, ",")));
     }
     const std::vector<Finding>& findings = standing.result->findings;
     if (standing.status() == grade::Status::kNotGraded) {
@@ -156,16 +178,14 @@ class Review {
 }  // namespace
 
 Table review_table(const Cohort& cohort, const Records& records,
-                   const std::vector<lms::KeptCell>& kept) {
+                   const std::vector<lms::CellNote>& notes) {
   Review review(cohort);
   review.add_class();
   review.add_other_builds(records);
   for (const Record& record : records) review.add_student(record);
-  for (const lms::KeptCell& cell : kept) {
-    review.add("cell-kept",
-               fmt::format("\"{}\" holds {}, which stays; the mark would be {}",
-                           cell.column->column.title, cell.cell, lms::format_number(cell.mark)),
-               lms::join(cell.column->labs, " "), cell.person->id, cell.person->name);
+  for (const lms::CellNote& note : notes) {
+    review.add(note.problem, note.detail, lms::join(note.column->labs, " "), note.person->id,
+               note.person->name);
   }
   return review.take();
 }

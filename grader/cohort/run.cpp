@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "cohort/assignment.hpp"
 #include "cohort/changes.hpp"
 #include "cohort/out_folder.hpp"
 #include "cohort/results_file.hpp"
@@ -20,14 +21,15 @@ namespace fs = std::filesystem;
 
 // A lab that is missing beside one that was handed in counts as zero in their sum.
 std::optional<lms::Mark> column_mark(const Record& record, const lms::LabColumn& column) {
-  lms::Mark sum{.for_missing_work = true};
+  lms::Mark sum{.for_missing_work = true, .late = record.student->late()};
   bool has_mark = false;
   for (const Standing& standing : record.standings) {
     if (!lms::holds(column.labs, standing.lab->name)) continue;
     const bool absent = standing.answer == nullptr && standing.override == nullptr;
-    const bool unknown =
-        absent && (record.may_hide_answer_to(*standing.lab) || !record.student->doubt.empty());
-    if (standing.lacks_verdict() || unknown) return std::nullopt;
+    if (standing.lacks_verdict() || standing.has_stale_override() || record.is_draft(standing) ||
+        (absent && !record.why_no_zero(*standing.lab).empty())) {
+      return std::nullopt;
+    }
     sum.score += standing.mark.value_or(0);
     sum.max_score += standing.lab->points;
     sum.for_missing_work = sum.for_missing_work && absent;
@@ -47,10 +49,6 @@ lms::Upload upload_for(const Cohort& cohort, const Records& records, lms::Upload
                      cohort.request.overwrite);
 }
 
-std::string absolute_or_empty(const fs::path& path) {
-  return path.empty() ? "" : absolute(path).string();
-}
-
 void write_marks(const Cohort& cohort, const Records& records, OutputFolder& folder) {
   folder.write("results.json", results_json(cohort, records));
   folder.write("grades.csv", grades_table(cohort, records).csv());
@@ -59,19 +57,18 @@ void write_marks(const Cohort& cohort, const Records& records, OutputFolder& fol
 // The upload comes after its history, so that we always know our own marks. The log comes last, so
 // that a run that was stopped lists its changes again.
 void write_class_files(const Cohort& cohort, const Records& records, const Store& store,
-                       OutputFolder& folder, Outcome& outcome) {
+                       MarkLog& log, OutputFolder& folder, Outcome& outcome) {
   const fs::path& out = cohort.request.out;
   const fs::path history_file = out / kStateFolder / "uploads.json";
   auto history = read_state(history_file).value("cells", lms::UploadHistory());
   const lms::Upload upload = upload_for(cohort, records, history);
-  MarkLog log(out);
   outcome.upload_name = upload.file_name;
   outcome.upload_marks = upload.marks;
-  outcome.review = review_table(cohort, records, upload.kept);
+  outcome.review = review_table(cohort, records, upload.notes);
   outcome.unmatched = unmatched_table(cohort, records);
   outcome.changes = log.update(cohort, records);
 
-  PlannedFiles files = feedback_files(cohort, records, store);
+  PlannedFiles files = feedback_files(cohort, records, store, outcome.review);
   files.merge(source_files(records));
   for (const auto& file : files) folder.claim(file.first);
   for (const auto& [path, text] : files) folder.write(path, text());
@@ -80,9 +77,7 @@ void write_class_files(const Cohort& cohort, const Records& records, const Store
   folder.write("needs-review.csv", outcome.review.csv());
   folder.write("unmatched.csv", outcome.unmatched.csv());
   folder.write("changes.csv", outcome.changes.csv());
-  write_state(out / kStateFolder / "course.json",
-              {{"private_folder", absolute_or_empty(cohort.course_options.private_folder)},
-               {"course_file", absolute_or_empty(cohort.course_options.course_file)}});
+  remember_assignment(cohort);
   write_state(history_file, {{"cells", history}});
   if (!upload.file_name.empty()) folder.write(upload.file_name, upload.bytes);
   // An earlier run's upload or feedback would no longer agree with the other files.
@@ -123,7 +118,8 @@ Outcome run_cohort(const Cohort& cohort, const Machinery& machinery) {
     write_file(unfinished, "");
   }
   const Graded graded = grade_cohort(cohort, machinery, store);
-  const Records records = make_records(cohort, graded);
+  MarkLog log(out);
+  const Records records = make_records(cohort, graded, log);
   Outcome outcome = count_outcome(cohort, graded, records);
 
   const Descriptor turn = wait_for_turn(out);
@@ -131,7 +127,7 @@ Outcome run_cohort(const Cohort& cohort, const Machinery& machinery) {
   if (shard) {
     write_marks(cohort, records, folder);
   } else {
-    write_class_files(cohort, records, store, folder, outcome);
+    write_class_files(cohort, records, store, log, folder, outcome);
   }
   remove(unfinished);
   return outcome;

@@ -17,9 +17,11 @@ std::string feedback_text(const Cohort& cohort, const Record& record) {
   std::string text =
       fmt::format("Feedback for {}\n", record.in_group ? "your group" : student.name);
   for (const Standing& standing : record.standings) {
-    if (standing.answer != nullptr || cohort.is_assigned(*standing.lab))
+    const bool has_no_answer = student.submission->match.answers.empty();
+    if (standing.answer != nullptr || cohort.is_assigned(*standing.lab) ||
+        (has_no_answer && cohort.is_in_total(*standing.lab)))
       text += '\n' + standing_feedback(standing);
-    if (standing.override != nullptr && !record.in_group) {
+    if (standing.override != nullptr && !standing.has_stale_override() && !record.in_group) {
       text += fmt::format("Your instructor set the mark for {} to {} of {}.\n", standing.lab->name,
                           lms::format_number(standing.override->score),
                           lms::format_number(standing.lab->points));
@@ -54,14 +56,19 @@ std::string unused_feedback(const lms::Match& match) {
   return more == 0 ? text : text + fmt::format("  and {} more\n", more);
 }
 
-PlannedFiles feedback_files(const Cohort& cohort, const Records& records, const Store& store) {
+PlannedFiles feedback_files(const Cohort& cohort, const Records& records, const Store& store,
+                            Table& review) {
   PlannedFiles files;
-  lms::FeedbackZip zip(cohort.download.platform, cohort.roster_or_null());
+  lms::FeedbackZip zip(cohort.download, cohort.roster_or_null(), cohort.students);
   for (const Record& record : records) {
     if (record.student->submission == nullptr || !record.student->doubt.empty()) continue;
     const std::filesystem::path folder = std::filesystem::path("feedback") / record.folder;
     const std::string text = feedback_text(cohort, record);
-    zip.add(*record.student, record.folder, text);
+    const std::string problem = zip.add(*record.student, record.folder, text);
+    if (!problem.empty() && cohort.roster) {
+      review.rows.push_back({record.student->id, record.student->name, "", "feedback-withheld",
+                             fmt::format("{}. It is in {}/", problem, folder.string())});
+    }
     files[folder / "feedback.txt"] = [text] { return text; };
     for (const Standing& standing : record.standings) {
       const auto page = [&store, key = standing.key] { return store.page(key); };

@@ -9,6 +9,7 @@
 
 #include "cohort/marks.hpp"
 #include "cohort/store.hpp"
+#include "cohort/tables.hpp"
 
 namespace cdplab::cohort {
 
@@ -17,8 +18,9 @@ namespace cdplab::cohort {
 using PlannedFiles = std::map<std::filesystem::path, std::function<std::string()>>;
 
 /// `feedback/` and `feedback.zip`, leaving out everyone whose identity is in doubt.
+/// @param review Gets a row for feedback that the platform may not deliver.
 [[nodiscard]] PlannedFiles feedback_files(const Cohort& cohort, const Records& records,
-                                          const Store& store);
+                                          const Store& store, Table& review);
 
 /// `sources/LAB/STUDENT/LAB.cu`, and each skeleton as `sources/LAB.base/LAB.cu`.
 [[nodiscard]] PlannedFiles source_files(const Records& records);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cdplab::cohort {
 namespace {
@@ -41,7 +42,7 @@ Table grades_table(const Cohort& cohort, const Records& records) {
   double most = 0;
   for (const std::size_t lab : labs) {
     table.header.push_back(cohort.labs[lab].name);
-    if (cohort.is_assigned(cohort.labs[lab])) most += cohort.labs[lab].points;
+    if (cohort.is_in_total(cohort.labs[lab])) most += cohort.labs[lab].points;
   }
   table.header.insert(table.header.end(), {"total", "max_total"});
   for (const std::size_t lab : labs) table.header.push_back(cohort.labs[lab].name + "_status");
@@ -59,7 +60,7 @@ Table grades_table(const Cohort& cohort, const Records& records) {
       row.push_back(mark_cell(standing.mark));
       statuses.emplace_back(standing.override != nullptr ? "overridden"
                                                          : status_name(standing.status()));
-      if (!cohort.is_assigned(*standing.lab)) continue;
+      if (!cohort.is_in_total(*standing.lab)) continue;
       total += standing.mark.value_or(0);
       has_mark = has_mark || standing.mark;
       complete = complete && !standing.lacks_verdict();
@@ -75,8 +76,15 @@ Table grades_table(const Cohort& cohort, const Records& records) {
 
 Table unmatched_table(const Cohort& cohort, const Records& records) {
   Table table{.header = {"id", "name", "file", "reason"}};
-  for (const lms::Unused& stray : cohort.download.strays) {
-    table.rows.push_back({"", "", stray.path, stray.reason});
+  for (const lms::Stray& stray : cohort.download.strays) {
+    table.rows.push_back({"", "", stray.path, "it belongs to no student"});
+  }
+  std::set<const lms::Submission*> counted;
+  for (const Record& record : records) counted.insert(record.student->submission);
+  for (const lms::Submission& submission : cohort.download.submissions) {
+    if (counted.contains(&submission)) continue;
+    table.rows.push_back(
+        {"", "", submission.latest.entry, "[identities] of the course file sets it aside"});
   }
   for (const Record& record : records) {
     const lms::Student& student = *record.student;

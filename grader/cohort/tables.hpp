@@ -21,6 +21,6 @@ struct Table {
 [[nodiscard]] Table grades_table(const Cohort& cohort, const Records& records);
 [[nodiscard]] Table unmatched_table(const Cohort& cohort, const Records& records);
 [[nodiscard]] Table review_table(const Cohort& cohort, const Records& records,
-                                 const std::vector<lms::KeptCell>& kept);
+                                 const std::vector<lms::CellNote>& notes);
 
 }  // namespace cdplab::cohort

@@ -121,16 +121,15 @@ void try_method(SandboxMethod method, const Toolkit& toolkit,
                                                    .folder = folder.path(),
                                                    .timeout = kToolTimeout}));
   if (!trial.exit.succeeded()) throw CannotJudge(std::string(between(trial.err, "", "\n")));
-  for (const fs::path& secret : secrets) {
-    if (method == SandboxMethod::kUser) {
-      require_private(secret);
-    } else {
-      require_outside(tool_chain_folders(toolkit), secret);
-    }
-  }
+  for (const fs::path& secret : secrets) require_out_of_reach(secret, method, toolkit);
 }
 
 }  // namespace
+
+void require_out_of_reach(const fs::path& secret, SandboxMethod method, const Toolkit& toolkit) {
+  if (method == SandboxMethod::kUser) return require_private(secret);
+  require_outside(tool_chain_folders(toolkit), secret);
+}
 
 std::string_view sandbox_name(SandboxMethod method) { return kSandboxNames.at(int(method)); }
 

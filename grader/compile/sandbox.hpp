@@ -34,6 +34,10 @@ struct SandboxChoice {
 [[nodiscard]] SandboxChoice choose_sandbox(const Toolkit& toolkit,
                                            const std::vector<std::filesystem::path>& secrets);
 
+/// @throws CannotJudge with the reason if a compiler that is confined so could read it.
+void require_out_of_reach(const std::filesystem::path& secret, SandboxMethod method,
+                          const Toolkit& toolkit);
+
 class Sandbox {
  public:
   Sandbox(SandboxMethod method, const Toolkit& toolkit);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <clocale>
+#include <cstring>
 #include <fstream>
 
 #include "base/errors.hpp"
@@ -19,6 +20,8 @@ namespace fs = std::filesystem;
 using ArchiveHandle = std::unique_ptr<archive, int (*)(archive*)>;
 
 constexpr std::size_t kReadBlock = std::size_t{64} << 10;
+constexpr std::size_t kTailBytes = std::size_t{65} << 10;  // A zip's comment has 64 KiB at most.
+constexpr const char* kCutOff = "its end is missing";
 constexpr time_t kZipTime = 946728000;  // Noon on 1 January 2000.
 
 // libarchive converts names to and from the locale's encoding.
@@ -74,6 +77,26 @@ std::string read_entry(archive* reader, std::size_t most) {
   return content;
 }
 
+// A zip that was cut off may end soon after a zip inside it, whose index libarchive would then use.
+// Only the zip's own index ends at the offset where its closing record starts.
+bool has_own_index(std::string_view tail, std::uint64_t size) {
+  constexpr std::size_t kClosingBytes = 22;
+  constexpr std::size_t kZip64LocatorBytes = 20;
+  constexpr std::size_t kZip64ClosingBytes = 56;
+  const std::size_t at = tail.rfind("PK\5\6", tail.size() - kClosingBytes);
+  if (tail.size() < kClosingBytes || at == tail.npos) return false;
+  const auto number = [&](std::size_t offset, std::size_t bytes) {
+    std::uint64_t value = 0;
+    std::memcpy(&value, tail.data() + offset, bytes);
+    return value;
+  };
+  const std::uint64_t start = size - tail.size() + at;
+  if (at >= kZip64LocatorBytes && tail.substr(at - kZip64LocatorBytes).starts_with("PK\6\7")) {
+    return number(at - 12, 8) + kZip64ClosingBytes + kZip64LocatorBytes == start;
+  }
+  return number(at + 12, 4) + number(at + 16, 4) == start;
+}
+
 // The formats are named one by one, because some of the others start outside programs. A zip
 // must have its index, so that a cut-off download is an error and not a smaller class.
 ArchiveHandle new_reader() {
@@ -87,29 +110,42 @@ ArchiveHandle new_reader() {
   return reader;
 }
 
-void walk_archive(const std::function<int(archive*)>& open, const Visitor& visit) {
+// @param tail The last kTailBytes of the archive's @p size.
+void walk_archive(const std::function<int(archive*)>& open, std::string_view tail,
+                  std::uint64_t size, const Visitor& visit) {
   const Utf8Names utf8;
   const ArchiveHandle handle = new_reader();
   archive* reader = handle.get();
   if (open(reader) != ARCHIVE_OK) throw InputError(archive_error(reader));
+  const auto is_a = [&](int format) {
+    return (archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == format;
+  };
+  const bool may_be_whole_zip = has_own_index(tail, size);
   archive_entry* header = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader, &header)) != ARCHIVE_EOF;) {
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) throw InputError(archive_error(reader));
+    if (is_a(ARCHIVE_FORMAT_ZIP) && !may_be_whole_zip) throw InputError(kCutOff);
     const Entry entry{
         .path = entry_path(header),
         .type = entry_type(header),
         .size = std::uint64_t(archive_entry_size(header)),
         .changed = archive_entry_mtime(header),
-        .costly_to_skip = archive_format(reader) != ARCHIVE_FORMAT_ZIP,
+        .costly_to_skip = !is_a(ARCHIVE_FORMAT_ZIP),
         .read = [reader](std::size_t most) { return read_entry(reader, most); },
     };
     if (!entry.path.empty()) visit(entry);
   }
+  // A tar ends with empty blocks, which libarchive does not insist on.
+  if (is_a(ARCHIVE_FORMAT_TAR) &&
+      archive_filter_bytes(reader, 0) == archive_read_header_position(reader)) {
+    throw InputError(kCutOff);
+  }
 }
 
-std::string read_start(const fs::path& path, std::size_t bytes) {
+std::string read_part(const fs::path& path, std::uint64_t start, std::size_t bytes) {
   std::string content(bytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(content.data(), std::streamsize(bytes))) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file.seekg(std::streamoff(start)).read(content.data(), std::streamsize(bytes))) {
     throw InputError("it cannot be read");
   }
   return content;
@@ -125,7 +161,7 @@ Entry entry_on_disk(const fs::path& path, const std::string& prefix) {
     entry.type = Entry::Type::kFile;
     entry.size = fs::file_size(path, error);
     entry.read = [path, size = entry.size](std::size_t most) {
-      return read_start(path, std::min<std::size_t>(most, size));
+      return read_part(path, 0, std::min<std::size_t>(most, size));
     };
   }
   return entry;
@@ -157,11 +193,13 @@ void walk(const fs::path& path, const Visitor& visit) {
   if (!fs::exists(path)) throw InputError(fmt::format("{} does not exist", path.string()));
   try {
     if (fs::is_directory(path)) return walk_folder(path, "", visit);
+    const std::uint64_t size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
+    const std::size_t tail = std::min<std::uint64_t>(size, kTailBytes);
     walk_archive(
         [&](archive* reader) {
           return archive_read_open_filename(reader, path.c_str(), kReadBlock);
         },
-        visit);
+        read_part(path, size - tail, tail), size, visit);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{} is not a readable folder or a complete archive: {}",
                                  path.string(), error.what()));
@@ -171,7 +209,7 @@ void walk(const fs::path& path, const Visitor& visit) {
 void walk_bytes(std::string_view bytes, const Visitor& visit) {
   walk_archive(
       [&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); },
-      visit);
+      bytes.substr(bytes.size() - std::min(bytes.size(), kTailBytes)), bytes.size(), visit);
 }
 
 std::string_view archive_stem(std::string_view name) {

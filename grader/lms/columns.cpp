@@ -36,55 +36,22 @@ bool names_lab(const Words& title, const LabSign& lab) {
          has_phrase(title, title_words(lab.title));
 }
 
-// A piece of work beside the lab, which shares its name or number.
-bool is_companion(const Words& title, const LabSign& lab) {
-  const Words own = title_words(lab.name + ' ' + lab.title);
-  return std::ranges::any_of(title, [&](const std::string& word) {
-    return !holds(own, word) &&
-           is_one_of(word, {"quiz",          "report",   "pre",          "prelab",     "post",
-                            "postlab",       "essay",    "review",       "attendance", "bonus",
-                            "extra",         "late",     "resubmission", "exam",       "survey",
-                            "writeup",       "write",    "questions",    "reading",    "demo",
-                            "total",         "comments", "feedback",     "notes",      "reflection",
-                            "participation", "style",    "part"});
+// `Lab 4`, `Lab04`, `Lab F1`
+bool numbers_lab(const Words& title, const LabSign& lab) {
+  return std::ranges::any_of(Words{"lab ", "labor ", "laboratory "}, [&](const std::string& word) {
+    return has_phrase(title, title_words(word + lab.label));
   });
 }
 
-enum class Fit { kNone, kByNumber, kByNumberAlone, kByName, kByNameAlone };
-
-Fit fit_of(const GradeColumn& column, const LabSign& lab, std::span<const LabSign> labs) {
-  const Words title = title_words(column.title);
-  if (is_companion(title, lab)) return Fit::kNone;
-  const bool names_another = std::ranges::any_of(labs, [&](const LabSign& other) {
-    return other.name != lab.name && names_lab(title, other) &&
-           !has_phrase(title_words(lab.name + ' ' + lab.title), title_words(other.name));
-  });
-  if (names_another) return Fit::kNone;
-
-  const Words own = title_words(lab.name + ' ' + lab.title + ' ' + squash(lab.name));
-  const bool alone = std::ranges::all_of(title, [&](const std::string& word) {
-    return holds(own, word) || all_digits(word) ||
-           is_one_of(word, {"lab", "cuda", "cdp", "cdplab", "cu"});
-  });
-  if (names_lab(title, lab)) return alone ? Fit::kByNameAlone : Fit::kByName;
-  const std::string number = std::to_string(lab.number);
-  const bool numbered = has_phrase(title, {"lab", number}) ||
-                        has_phrase(title, {"labor", number}) ||
-                        has_phrase(title, {"laboratory", number});
-  if (!numbered || std::ranges::count_if(title, all_digits) > 1) return Fit::kNone;
-  return alone ? Fit::kByNumberAlone : Fit::kByNumber;
-}
-
-Columns best_fitting(const Roster& roster, const LabSign& lab, std::span<const LabSign> labs) {
-  Columns best;
-  Fit best_fit = Fit::kByNumber;
-  for (const GradeColumn& column : roster.columns) {
-    const Fit fit = fit_of(column, lab, labs);
-    if (fit > best_fit) best.clear();
-    if (fit >= best_fit) best.push_back(&column);
-    best_fit = std::max(best_fit, fit);
-  }
-  return best;
+// Any other word may make it other work, such as a quiz or a report, and so may a second number.
+bool says_no_more(const Words& title, const LabSign& lab) {
+  const Words own = title_words(join({lab.name, lab.title, squash(lab.name), lab.label}, " "));
+  return std::ranges::count_if(title, all_digits) <= 1 &&
+         std::ranges::all_of(title, [&](const std::string& word) {
+           return holds(own, word) || all_digits(word) ||
+                  is_one_of(word, {"lab", "labor", "laboratory", "assignment", "homework", "hw",
+                                   "exercise", "cuda", "cdp", "cdplab", "cu"});
+         });
 }
 
 template <typename Test>
@@ -94,6 +61,31 @@ Columns columns_where(const Roster& roster, Test test) {
     if (test(column)) found.push_back(&column);
   }
   return found;
+}
+
+// A title that names a lab without our number for it shows that the course counts in its own way.
+bool may_count_otherwise(const Roster& roster, const LabSign& lab, std::span<const LabSign> labs) {
+  return std::ranges::any_of(roster.columns, [&](const GradeColumn& column) {
+    const Words title = title_words(column.title);
+    const auto is_as_ours = [&](const LabSign& named) {
+      return names_lab(title, named) && numbers_lab(title, named);
+    };
+    const auto is_named = [&](const LabSign& named) { return names_lab(title, named); };
+    const bool is_numbered = holds(title, "lab") && std::ranges::any_of(title, all_digits);
+    return std::ranges::none_of(labs, is_as_ours) &&
+           (is_named(lab) || (is_numbered && std::ranges::any_of(labs, is_named)));
+  });
+}
+
+Columns own_columns(const Roster& roster, const LabSign& lab, std::span<const LabSign> labs) {
+  const auto titled = [&](auto fits) {
+    return columns_where(roster, [&](const GradeColumn& column) {
+      const Words title = title_words(column.title);
+      return fits(title, lab) && says_no_more(title, lab);
+    });
+  };
+  const Columns named = titled(names_lab);
+  return named.empty() && !may_count_otherwise(roster, lab, labs) ? titled(numbers_lab) : named;
 }
 
 std::string quoted_headers(const Roster& roster, Columns columns) {
@@ -116,29 +108,22 @@ const GradeColumn* chosen_column(const Roster& roster, const LabSign& lab,
       tidy(title), found.empty() ? "only these" : "several", quoted_headers(roster, found)));
 }
 
-// Blackboard's file names are the assignment's title; Moodle's and Brightspace's zip names hold it.
-Columns titled_like_download(const Roster& roster, const std::string& download_title) {
-  return columns_where(roster, [&](const GradeColumn& column) {
-    const Words title = title_words(column.title);
-    Words download = title_words(download_title);
-    download.erase(std::ranges::find(download, "download"), download.end());
-    return title == download;
+// The download's own column takes all its labs, unless the gradebook has columns for them too. Then
+// each keeps its own if the download's is one of those, and anything else is a guess.
+Columns titled_columns(const Roster& roster, const LabSign& lab, std::span<const LabSign> labs,
+                       const Words& assigned, const std::string& download_title) {
+  Columns titled = columns_where(roster, [&](const GradeColumn& column) {
+    return !download_title.empty() && title_words(column.title) == title_words(download_title);
   });
-}
-
-// The assignment's own column takes all its labs, unless the gradebook has a column for each: it
-// shows that by naming a lab, or by giving the assignment the number of one of them.
-Columns assignment_column(const Roster& roster, std::span<const LabSign> labs,
-                          const Words& assigned, const std::string& download_title) {
-  Columns titled = titled_like_download(roster, download_title);
-  if (titled.size() != 1 || assigned.size() == 1) return titled;
-  for (const LabSign& lab : labs) {
-    if (!holds(assigned, lab.name)) continue;
-    for (const GradeColumn* own : best_fitting(roster, lab, labs)) {
-      if (own == titled[0] || fit_of(*own, lab, labs) >= Fit::kByName) return {};
-    }
+  if (titled.size() != 1) return own_columns(roster, lab, labs);
+  Columns theirs;
+  for (const LabSign& each : labs) {
+    const Columns own = holds(assigned, each.name) ? own_columns(roster, each, labs) : Columns();
+    if (own.size() == 1) theirs.push_back(own[0]);
   }
-  return titled;
+  if (assigned.size() == 1 || theirs.empty()) return titled;
+  const bool each_has_one = theirs.size() == assigned.size() && holds(theirs, titled[0]);
+  return each_has_one ? own_columns(roster, lab, labs) : Columns();
 }
 
 void add_to_plan(ColumnPlan& plan, const GradeColumn& column, const std::string& lab) {
@@ -148,13 +133,18 @@ void add_to_plan(ColumnPlan& plan, const GradeColumn& column, const std::string&
   known->labs.push_back(lab);
 }
 
-std::string no_column(const Roster& roster, const LabSign& lab, const Columns& rivals) {
+std::string course_file_lines(const LabSign& lab) {
   return fmt::format(
-      "{} Name one in a course file, and pass it with --course:\n"
-      "    format = 1\n    [labs.{}]\n    column = \"TITLE\"\n  The columns are: {}",
-      rivals.empty() ? "no column's title says that it is for this lab."
-                     : "several columns could be this lab's.",
-      lab.name, quoted_headers(roster, rivals));
+      "Say so in a course file, and pass it with --course:\n    format = 1\n    [labs.{}]\n    ",
+      lab.name);
+}
+
+std::string no_column(const Roster& roster, const LabSign& lab, const Columns& rivals) {
+  return fmt::format("{} {}column = \"TITLE\"\n  The columns are: {}",
+                     rivals.empty()
+                         ? "the titles do not show for certain which column is this lab's."
+                         : "several columns could be this lab's.",
+                     course_file_lines(lab), quoted_headers(roster, rivals));
 }
 
 }  // namespace
@@ -176,8 +166,7 @@ ColumnPlan plan_columns(const Roster& roster, std::span<const LabSign> labs, con
     } else if (!choice.title.empty()) {
       found = {chosen_column(roster, lab, choice.title)};
     } else {
-      found = assignment_column(roster, labs, assigned, download_title);
-      if (found.size() != 1) found = best_fitting(roster, lab, labs);
+      found = titled_columns(roster, lab, labs, assigned, download_title);
       std::erase_if(found, [&](const GradeColumn* column) {
         return std::ranges::any_of(choices, [&](const auto& other) {
           return other.second.title == column->id
@@ -194,6 +183,11 @@ ColumnPlan plan_columns(const Roster& roster, std::span<const LabSign> labs, con
     } else if (!found[0]->unusable.empty() && !choice.points) {
       plan.problems[lab.name] = fmt::format("the column \"{}\" cannot take marks: {}",
                                             found[0]->title, found[0]->unusable);
+    } else if (!choice.points && found[0]->points.value_or(0) <= 0 &&
+               is_course_platform(roster.platform)) {
+      plan.problems[lab.name] =
+          fmt::format("the roster does not say what \"{}\" is out of. {}column_points = POINTS",
+                      found[0]->title, course_file_lines(lab));
     } else {
       GradeColumn column = *found[0];
       if (choice.points) column.points = choice.points;

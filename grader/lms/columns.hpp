@@ -29,6 +29,7 @@ struct ColumnPlan {
   std::map<std::string, std::string> problems;  ///< By lab: why it has none, and what to add.
 };
 
+/// Gives a lab no column where that would take a guess.
 /// @param assigned The labs that need a column, out of all the @p labs.
 /// @param download_title See Download::title.
 /// @throws InputError if a choice names no column, or several.

@@ -4,14 +4,19 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
+#include "lms/file_clues.hpp"
 #include "lms/layout.hpp"
+#include "lms/source_text.hpp"
 
 namespace cdplab::lms {
 namespace {
 
 constexpr std::size_t kReceiptBytes = 4096;
+constexpr std::size_t kWrappedClassBytes = std::size_t{512} << 20;
 
 std::string listed_path(const Entry& entry) {
   return entry.type == Entry::Type::kFolder ? entry.path + '/' : entry.path;
@@ -40,6 +45,18 @@ int fitness_for_feedback(const std::string& entry) {
   return name.ends_with(".zip") ? 1 : 0;
 }
 
+bool may_be_work(const Entry& stray, std::span<const LabSign> labs) try {
+  const std::string extension = ascii_lower(std::filesystem::path(stray.path).extension().string());
+  const bool is_list_or_note =
+      stray.type == Entry::Type::kFile &&
+      is_one_of(extension, {"", ".csv", ".tsv", ".xls", ".xlsx", ".toml", ".json", ".txt", ".md",
+                            ".html", ".log", ".sh", ".py", ".yml"});
+  return !is_list_or_note || (extension == ".txt" && names_a_lab(stray.path, labs)) ||
+         !kernels_defined(stray.read(kSourceBytes)).empty();
+} catch (const InputError&) {
+  return true;
+}
+
 // Matches each submission once its last file has gone by, so that only the answers stay in memory.
 class Collector {
  public:
@@ -59,7 +76,7 @@ class Collector {
     if (!place) {
       const bool index =
           layout_.platform() == Platform::kBrightspace && entry.path.ends_with("index.html");
-      if (!index) strays_.push_back({tidy(entry.path), "it belongs to no student"});
+      if (!index) strays_.push_back({tidy(entry.path), may_be_work(entry, labs_)});
       return;
     }
     Open& open = open_for(*place->owner);
@@ -75,7 +92,7 @@ class Collector {
         throw InputError("the submissions changed while they were being read");
       download.submissions.push_back(std::move(open.submission));
     }
-    std::ranges::sort(download.strays, {}, &Unused::path);
+    std::ranges::sort(download.strays, {}, &Stray::path);
     return download;
   }
 
@@ -106,13 +123,43 @@ class Collector {
   const Layout& layout_;
   std::span<const LabSign> labs_;
   std::map<std::pair<std::string, std::string>, Open> open_;
-  std::vector<Unused> strays_;
+  std::vector<Stray> strays_;
 };
 
-}  // namespace
+// The zip of a whole class that was put in a folder, or zipped once more. Empty if there is none.
+std::filesystem::path unwrap_class(const std::filesystem::path& path, const Listing& listing,
+                                   const Roster* roster, const std::filesystem::path& scratch) try {
+  Words zips;
+  for (const std::string& file : listing.paths) {
+    if (is_litter(file)) continue;
+    if (ascii_lower(file).ends_with(".cu")) return {};
+    if (is_archive_name(file)) zips.push_back(file);
+  }
+  if (zips.size() != 1 || !ascii_lower(zips[0]).ends_with(".zip")) return {};
+  std::filesystem::path zip = scratch / std::filesystem::path(zips[0]).filename();
+  walk(path, [&](const Entry& entry) {
+    if (entry.path != zips[0] || entry.type != Entry::Type::kFile) return;
+    write_file(zip, entry.read(kWrappedClassBytes));
+  });
+  Listing inner;
+  walk(zip, [&](Entry entry) {
+    entry.path = zip.stem().string() + '/' + entry.path;
+    list_entry(inner, entry);
+  });
+  return Layout(inner, roster).enclosure().empty() ? std::filesystem::path() : zip;
+} catch (const InputError&) {
+  return {};  // It is then reported as its sender's unreadable file.
+}
 
-Download read_download(const std::filesystem::path& path, std::span<const LabSign> labs,
-                       const Roster* roster, const std::filesystem::path& ignored) {
+// Brightspace calls its zip `TITLE Download TIME`.
+std::string brightspace_title(const std::string& name) {
+  const std::size_t end = name.rfind(" Download ");
+  return end == std::string::npos ? "" : name.substr(0, end);
+}
+
+Download read_class(const std::filesystem::path& path, std::span<const LabSign> labs,
+                    const Roster* roster, const std::filesystem::path& ignored,
+                    bool may_be_wrapped) {
   Listing listing{.is_archive = !is_directory(path)};
   const bool skips = !listing.is_archive && !ignored.empty();
   const std::string skipped = skips ? relative(absolute(ignored), path).string() + '/' : "";
@@ -123,12 +170,20 @@ Download read_download(const std::filesystem::path& path, std::span<const LabSig
   };
   visit([&](const Entry& entry) { list_entry(listing, entry); });
   const Layout layout(listing, roster);
+  if (may_be_wrapped && layout.platform() == Platform::kPlain && layout.owners() == 1) {
+    const TemporaryFolder scratch;
+    const std::filesystem::path zip = unwrap_class(path, listing, roster, scratch.path());
+    if (!zip.empty()) return read_class(zip, labs, roster, {}, false);
+  }
   Collector collector(layout, listing, labs);
   listing = {};
   visit([&](const Entry& entry) { collector.take(entry); });
 
   Download download = collector.finish();
-  download.title = layout.title().empty() ? path.stem().string() : layout.title();
+  download.assignment = layout.assignment();
+  download.title = download.platform == Platform::kBrightspace
+                       ? brightspace_title(canonical(path).filename())
+                       : layout.title();
   if (download.submissions.empty()) {
     throw InputError(fmt::format(
         "{} holds no submissions. Give a course platform's download, or a folder with one folder "
@@ -138,25 +193,27 @@ Download read_download(const std::filesystem::path& path, std::span<const LabSig
   return download;
 }
 
-Words assigned_labs(const Download& download, std::span<const LabSign> labs) {
-  std::map<std::string, std::size_t> handed_in;
-  std::map<std::string, std::size_t> on_its_own;
-  std::size_t most = 0;
+}  // namespace
+
+Download read_download(const std::filesystem::path& path, std::span<const LabSign> labs,
+                       const Roster* roster, const std::filesystem::path& ignored) {
+  return read_class(path, labs, roster, ignored, true);
+}
+
+Words labs_handed_in(const Download& download, std::span<const LabSign> labs) {
+  std::set<std::string> worked_on;
+  std::set<std::string> skeletons;
   for (const Submission& submission : download.submissions) {
     for (const Answer& answer : submission.match.answers) {
-      if (answer.untouched && answer.in_repository) continue;
-      most = std::max(most, ++handed_in[answer.lab]);
-      if (!answer.in_repository) ++on_its_own[answer.lab];
+      if (!answer.untouched) worked_on.insert(answer.lab);
+      if (!answer.in_repository) skeletons.insert(answer.lab);
     }
   }
-  Words assigned;
+  Words found;
   for (const LabSign& lab : labs) {
-    const std::size_t alone = on_its_own[lab.name];
-    const bool enough_alone =
-        alone > 0 && (4 * alone >= most || !is_course_platform(download.platform));
-    if (enough_alone || 2 * handed_in[lab.name] > most) assigned.push_back(lab.name);
+    if ((worked_on.empty() ? skeletons : worked_on).contains(lab.name)) found.push_back(lab.name);
   }
-  return assigned;
+  return found;
 }
 
 }  // namespace cdplab::lms

@@ -21,11 +21,18 @@ struct Submission {
   bool late = false;
 };
 
+/// A file that is nobody's.
+struct Stray {
+  std::string path;
+  bool may_be_work = true;  ///< It is not plainly a list or a note.
+};
+
 struct Download {
   Platform platform = Platform::kPlain;
-  std::string title;  ///< The assignment's, or a name that may hold it.
+  std::string title;       ///< The assignment's, where the platform gives it.
+  std::string assignment;  ///< Its title or number, where the files' names hold one.
   std::vector<Submission> submissions;
-  std::vector<Unused> strays;  ///< Files that are nobody's.
+  std::vector<Stray> strays;
 };
 
 /// @param roster Null if there is none.
@@ -35,8 +42,7 @@ struct Download {
                                      std::span<const LabSign> labs, const Roster* roster,
                                      const std::filesystem::path& ignored = {});
 
-/// The labs that the download is for. One that came along in a few whole repositories is not among
-/// them, nor, on a course platform, one that only a few students handed in.
-[[nodiscard]] Words assigned_labs(const Download& download, std::span<const LabSign> labs);
+/// The labs that somebody has worked on or, if there is none, whose skeletons were handed in.
+[[nodiscard]] Words labs_handed_in(const Download& download, std::span<const LabSign> labs);
 
 }  // namespace cdplab::lms

@@ -12,6 +12,7 @@ namespace cdplab::lms {
 namespace {
 
 constexpr std::size_t kLongestEntryName = 1024;  // std::regex recurses once a character.
+constexpr std::string_view kDash = " - ";
 
 bool matches(const std::string& name, std::smatch& parts, const std::regex& pattern) {
   return name.size() <= kLongestEntryName && std::regex_match(name, parts, pattern);
@@ -56,6 +57,52 @@ std::string brightspace_time(const std::string& text) {
                      std::stoi(parts.str(2) + parts.str(3)), hour, parts.str(7));
 }
 
+// `NAME - TIME` or `NAME - TIME - FILE`. A name may hold ` - ` too, and a group's a year. So the
+// time is the first later part that reads as one or, in another language, the first with a year.
+std::optional<EntryName> with_dashed_time(const std::string& rest) {
+  static const std::regex kYear(R"(\d{4})");
+  static const std::regex kExtension(R"(\.[A-Za-z0-9]*[A-Za-z]$)");
+  std::optional<EntryName> first_with_year;
+  for (std::size_t dash = rest.find(kDash, 1); dash != std::string::npos;) {
+    const std::size_t start = dash + kDash.size();
+    const std::size_t next = rest.find(kDash, start);
+    const std::string time = rest.substr(start, next - start);
+    EntryName read{.sender = {.name = tidy(rest.substr(0, dash))},
+                   .file = next == std::string::npos ? "" : rest.substr(next + kDash.size()),
+                   .arrival = {.time = brightspace_time(time)}};
+    if (!read.arrival.time.empty()) return read;
+    if (!first_with_year && std::regex_search(time, kYear) &&
+        !std::regex_search(time, kExtension)) {
+      first_with_year = std::move(read);
+    }
+    dash = next;
+  }
+  return first_with_year;
+}
+
+// `ID_GIVEN_FAMILY_TIME_FILE`, or `FAMILY-GIVEN-TIME.cu`, which has lost the file's own name.
+std::optional<EntryName> with_joined_time(const std::string& rest) {
+  static const std::regex kJoined(
+      R"((?:([^_ ]*\d[^_ ]*)_)?((?:(?! - ).)+?)[_-]((?:[a-z]+\.? \d\d?|\d\d? [a-z]+\.?),? \d{4},? )"
+      R"(\d\d?[:_]?\d\d(?: ?[ap]m)?)(_?)(.*))",
+      std::regex::icase);
+  const std::string text = tidy(rest);
+  std::smatch parts;
+  if (!matches(text, parts, kJoined)) return std::nullopt;
+  const bool has_own_name = parts.length(4) > 0 || parts.length(5) == 0;
+  return EntryName{.sender = {.name = join(split(parts.str(2), '_'), " "), .alias = parts[1]},
+                   .file = has_own_name ? parts.str(5) : text,
+                   .arrival = {.time = brightspace_time(parts[3])}};
+}
+
+// `NAME - FILE`
+std::optional<EntryName> without_time(const std::string& rest) {
+  const std::size_t dash = rest.find(kDash, 1);
+  if (dash == std::string::npos) return std::nullopt;
+  return EntryName{.sender = {.name = tidy(rest.substr(0, dash))},
+                   .file = rest.substr(dash + kDash.size())};
+}
+
 }  // namespace
 
 std::vector<EntryName> read_canvas_name(const std::string& name) {
@@ -93,28 +140,18 @@ std::optional<EntryName> read_blackboard_name(const std::string& name) {
   return EntryName{.sender = {.id = parts[1]}, .file = parts[6], .arrival = {.time = time}};
 }
 
-// A name may hold ` - ` too, and a group's a year. So the time is the first later part that reads
-// as one or, in another language, the first that has a year in it.
 std::optional<EntryName> read_brightspace_name(const std::string& name) {
-  static const std::regex kName(R"((\d+)-\d+ - ([\s\S]+))");
-  static const std::regex kYear(R"(\d{4})");
-  constexpr std::string_view kDash = " - ";
+  static const std::regex kName(R"((\d+)-(\d+) - ([\s\S]+))");
   std::smatch parts;
   if (!matches(name, parts, kName)) return std::nullopt;
-  const std::string rest = parts[2];
-  std::optional<EntryName> first_with_year;
-  for (std::size_t dash = rest.find(kDash, 1); dash != std::string::npos;) {
-    const std::size_t start = dash + kDash.size();
-    const std::size_t next = rest.find(kDash, start);
-    const std::string time = rest.substr(start, next - start);
-    EntryName read{.sender = {.id = parts[1], .name = tidy(rest.substr(0, dash))},
-                   .file = next == std::string::npos ? "" : rest.substr(next + kDash.size()),
-                   .arrival = {.time = brightspace_time(time)}};
-    if (!read.arrival.time.empty()) return read;
-    if (!first_with_year && std::regex_search(time, kYear)) first_with_year = std::move(read);
-    dash = next;
+  for (const auto reading : {with_joined_time, with_dashed_time, without_time}) {
+    std::optional<EntryName> read = reading(parts[3]);
+    if (!read) continue;
+    read->sender.id = parts[1];
+    read->assignment = parts[2];
+    return read;
   }
-  return first_with_year;
+  return std::nullopt;
 }
 
 bool fits_canvas_name(std::string_view written, std::string_view person) {

@@ -14,6 +14,7 @@ namespace cdplab::lms {
 struct Sender {
   std::string id;
   std::string name;
+  std::string alias;  ///< What the roster may call them, if that is not the id.
   bool anonymous = false;
   std::string doubt;  ///< Why even the id is not certain.
 };
@@ -22,6 +23,7 @@ struct EntryName {
   Sender sender;
   std::string file;  ///< The student's own name for it. Empty for a folder or a receipt.
   Arrival arrival;
+  std::string assignment;  ///< Its number, where the name has one.
 };
 
 /// Every reading, the likeliest first: a group's name and a file's name can both hold numbers.

@@ -37,35 +37,95 @@ std::string canvas_feedback(const std::string& path, std::string_view text) {
   return zip.finish();
 }
 
-// Always the participant's own number: Moodle would take a group's for somebody else's.
-std::string moodle_feedback_path(const Student& student, bool has_worksheet) {
-  const Sender& sender = student.submission->sender;
-  const bool own_folder =
-      !has_worksheet || student.person == nullptr || student.person->id == sender.id;
-  std::string name = safe_file_name(own_folder ? sender.name : student.name);
+std::string moodle_feedback_path(const std::string& sender, const std::string& number) {
+  std::string name = safe_file_name(sender);
   std::ranges::replace(name, '_', ' ');
-  return fmt::format("{}_{}_assignsubmission_file/feedback.txt", name,
-                     own_folder ? sender.id : student.person->id);
+  return fmt::format("{}_{}_assignsubmission_file/feedback.txt", name, number);
 }
 
+// The folder's name is the entry's, less any file name.
 std::string brightspace_feedback_path(const Submission& submission) {
-  const std::string& entry = submission.latest.entry;
-  const std::optional<EntryName> read = read_brightspace_name(entry);
-  const std::size_t file = read && !read->file.empty() ? read->file.size() + 3 : 0;
-  return entry.substr(0, entry.size() - file) + "/feedback.txt";
+  std::string folder = tidy(submission.latest.entry);
+  const std::optional<EntryName> read = read_brightspace_name(folder);
+  if (!read || read->file.empty()) return submission.latest.entry + "/feedback.txt";
+  folder.erase(folder.size() - read->file.size());
+  folder.erase(folder.find_last_not_of(" -_") + 1);
+  if (!holds(folder, ' ')) folder += " - " + safe_file_name(submission.sender.name);
+  return folder + "/feedback.txt";
 }
 
 }  // namespace
 
-void FeedbackZip::add(const Student& student, const std::string& folder, std::string_view text) {
+FeedbackZip::FeedbackZip(const Download& download, const Roster* roster,
+                         std::span<const Student> students)
+    : platform_(download.platform),
+      worksheet_(roster != nullptr && roster->platform == Platform::kMoodle ? roster : nullptr) {
+  if (platform_ != Platform::kMoodle || worksheet_ == nullptr) return;
+  // Those who are in no group have no group's number.
+  std::set<std::string> groups = {"defaultgroup"};
+  for (const Submission& submission : download.submissions) {
+    const bool is_new = of_group_.try_emplace(submission.sender.id, &submission).second;
+    if (!is_new) of_group_[submission.sender.id] = nullptr;
+    groups.insert(squash(submission.sender.name));
+  }
+  for (const Student& student : students) {
+    if (student.person != nullptr) of_participant_[student.person->id] = student.submission;
+  }
+  knows_all_groups_ = std::ranges::all_of(worksheet_->people, [&](const Person& person) {
+    return groups.contains(squash(person.group));
+  });
+}
+
+std::string FeedbackZip::add(const Student& student, const std::string& folder,
+                             std::string_view text) {
   const Submission& submission = *student.submission;
-  const bool canvas = platform_ == Platform::kCanvas;
-  if (canvas && submission.latest.upload == 0) return;  // Typed text takes no attachment.
-  std::string path = folder + "/feedback.txt";
-  if (canvas) path = canvas_feedback_path(submission);
-  if (platform_ == Platform::kMoodle) path = moodle_feedback_path(student, own_roster_);
-  if (platform_ == Platform::kBrightspace) path = brightspace_feedback_path(submission);
-  if (paths_.insert(path).second) zip_.add(path, canvas ? canvas_feedback(path, text) : text);
+  switch (platform_) {
+    case Platform::kMoodle: return add_for_moodle(student, folder, text);
+    case Platform::kBrightspace: add_once(brightspace_feedback_path(submission), text); break;
+    case Platform::kCanvas:
+      if (submission.latest.upload != 0) {  // Typed text takes no attachment.
+        const std::string path = canvas_feedback_path(submission);
+        add_once(path, canvas_feedback(path, text));
+      }
+      break;
+    default: add_once(folder + "/feedback.txt", text);
+  }
+  return "";
+}
+
+// In a group assignment, older Moodles take the number in a name for a participant's, and newer
+// ones for a group's. So a number is used only if neither reading leads to somebody else.
+std::string FeedbackZip::add_for_moodle(const Student& student, const std::string& folder,
+                                        std::string_view text) {
+  const Sender& sender = student.submission->sender;
+  if (student.person == nullptr || (worksheet_ == nullptr && student.sent_by_group)) {
+    add_once(folder + "/feedback.txt", text);  // Moodle passes over such a name.
+    return "only the grading worksheet shows whom Moodle would give it to; pass that as --roster";
+  }
+  const std::string own = worksheet_ == nullptr ? sender.id : student.person->id;
+  const std::string own_path =
+      moodle_feedback_path(own == sender.id ? sender.name : student.name, own);
+  if (!student.sent_by_group) {
+    add_once(own_path, text);
+    return "";
+  }
+  const auto leads_elsewhere = [&](const auto& owners, const std::string& number) {
+    return owners.contains(number) && owners.at(number) != student.submission;
+  };
+  const bool as_group = all_digits(sender.id) && !leads_elsewhere(of_participant_, sender.id);
+  const bool as_participant =
+      (knows_all_groups_ || own == sender.id) && !leads_elsewhere(of_group_, own);
+  if (as_group) add_once(moodle_feedback_path(sender.name, sender.id), text);
+  if (as_participant) add_once(own_path, text);
+  if (as_group && as_participant) return "";
+  return fmt::format("{} deliver it: under any other name it might reach another group",
+                     as_group         ? "an older Moodle will not"
+                     : as_participant ? "a newer Moodle will not"
+                                      : "Moodle cannot");
+}
+
+void FeedbackZip::add_once(const std::string& path, std::string_view text) {
+  if (paths_.insert(path).second) zip_.add(path, text);
 }
 
 std::string safe_file_name(std::string_view text) {

@@ -2,7 +2,9 @@
 /// Packs each student's feedback under the name that the platform matches on.
 #pragma once
 
+#include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,18 +15,27 @@ namespace cdplab::lms {
 
 class FeedbackZip {
  public:
-  FeedbackZip(Platform platform, const Roster* roster)
-      : platform_(platform), own_roster_(roster != nullptr && roster->platform == platform) {}
+  /// @param roster Null if there is none.
+  FeedbackZip(const Download& download, const Roster* roster, std::span<const Student> students);
 
   /// @param student One with a submission, and no doubt.
   /// @param folder Their own, for the platforms that do not say what it must be called.
-  void add(const Student& student, const std::string& folder, std::string_view text);
+  /// @return Why the platform may not deliver it; empty if it will.
+  std::string add(const Student& student, const std::string& folder, std::string_view text);
 
   [[nodiscard]] std::string finish() { return zip_.finish(); }
 
  private:
+  std::string add_for_moodle(const Student& student, const std::string& folder,
+                             std::string_view text);
+  void add_once(const std::string& path, std::string_view text);
+
   Platform platform_;
-  bool own_roster_;
+  const Roster* worksheet_;  ///< Null unless the roster is Moodle's.
+  // For Moodle: whose work each participant's and each group's number leads to.
+  std::map<std::string, const Submission*> of_participant_;
+  std::map<std::string, const Submission*> of_group_;
+  bool knows_all_groups_ = false;
   ZipWriter zip_;
   std::set<std::string> paths_;
 };

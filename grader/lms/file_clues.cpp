@@ -7,10 +7,6 @@
 namespace cdplab::lms {
 namespace {
 
-bool is_lab_folder(std::string_view name) {
-  return name.size() > 3 && all_digits(name.substr(0, 2)) && name[2] == '_';
-}
-
 bool is_supplied(const std::string& folder, const std::string& name,
                  std::span<const LabSign> labs) {
   if (is_one_of(name, {"main.cu", "README.md", "lab.toml", "meson.build"})) return true;
@@ -28,6 +24,10 @@ bool is_copy_suffix(const Words& suffix) {
 }
 
 }  // namespace
+
+bool is_lab_folder(std::string_view name) {
+  return name.size() > 3 && all_digits(name.substr(1, 1)) && name[2] == '_';
+}
 
 std::set<std::string> repository_roots(const std::vector<HandedFile>& files) {
   std::set<std::string> roots;
@@ -82,6 +82,13 @@ FileName read_file_name(const std::string& name, const LabSign& lab) {
     return {.naming = Naming::kCopy, .copy = numbered ? std::stoi(*number) : 0};
   }
   return {};
+}
+
+bool names_a_lab(const std::string& path, std::span<const LabSign> labs) {
+  const std::string as_source = split(path, '/').back() + ".cu";
+  return std::ranges::any_of(labs, [&](const LabSign& lab) {
+    return read_file_name(as_source, lab).naming != Naming::kUnrelated;
+  });
 }
 
 bool is_set_aside(const std::string& path) {

@@ -11,6 +11,9 @@
 
 namespace cdplab::lms {
 
+/// `04_dfs`, `f1_vector_add`
+[[nodiscard]] bool is_lab_folder(std::string_view name);
+
 /// The folders that hold `labs/NN_name/`, each with its closing slash.
 [[nodiscard]] std::set<std::string> repository_roots(const std::vector<HandedFile>& files);
 
@@ -31,6 +34,9 @@ struct FileName {
 };
 
 [[nodiscard]] FileName read_file_name(const std::string& name, const LabSign& lab);
+
+/// Whatever the type of the file: `My DFS.docx`.
+[[nodiscard]] bool names_a_lab(const std::string& path, std::span<const LabSign> labs);
 
 /// Whether it is in a folder for old or generated files.
 [[nodiscard]] bool is_set_aside(const std::string& path);

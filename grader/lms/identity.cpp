@@ -7,184 +7,32 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "lms/layout.hpp"
+#include "lms/claims.hpp"
 
 namespace cdplab::lms {
 namespace {
 
-// What one submission says about the roster.
-struct Claim {
-  People owners;
-  People suspects;  // It might be theirs too, so they are not known to lack work.
-  bool suspects_all = false;
-  std::string doubt;
-  std::string remark;
-  bool as_group = false;
-};
+bool has_same_answers(const Submission& left, const Submission& right) {
+  return std::ranges::equal(left.match.answers, right.match.answers, {}, &Answer::text,
+                            &Answer::text);
+}
 
-class Detective {
- public:
-  Detective(const Download& download, const Roster& roster, const Identities& identities)
-      : platform_(download.platform), roster_(roster), identities_(identities) {
-    Words ids;
-    for (const Submission& submission : download.submissions) {
-      ids.push_back(submission.sender.id);
-      const People named = roster.with_name(submission.sender.name);
-      if (named.size() != 1) continue;
-      const bool same_order = words(roster.people[named[0]].name) == words(submission.sender.name);
-      ++(same_order ? in_order_ : out_of_order_);
-    }
-    if (!is_course_platform(platform_)) prefix_ = shared_prefix(ids, '-', roster);
+// Whoever the course file gives a submission has no other, as when both partners handed in.
+void prefer_stated_claims(std::vector<Claim>& claims, const Download& download) {
+  std::map<std::size_t, std::size_t> stated_for;
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    if (!claims[i].is_stated) continue;
+    std::erase_if(claims[i].owners, [&](std::size_t owner) {
+      const std::size_t first = stated_for.try_emplace(owner, i).first->second;
+      return first != i && has_same_answers(download.submissions[first], download.submissions[i]);
+    });
   }
-
-  [[nodiscard]] Claim claim_of(const Sender& sender) const {
-    for (const std::string& key : {sender.name, sender.id}) {
-      if (identities_.contains(key)) return as_stated(key);
-    }
-    if (!sender.doubt.empty()) return {.suspects_all = true, .doubt = sender.doubt};
-    if (sender.anonymous) {
-      return {.suspects_all = true, .remark = "it is anonymous, so its mark cannot be uploaded"};
-    }
-    switch (platform_) {
-      case Platform::kCanvas: return from_canvas(sender);
-      case Platform::kMoodle: return from_moodle(sender);
-      case Platform::kBlackboard: return from_blackboard(sender);
-      case Platform::kBrightspace: return by_name(sender.name);
-      default: return from_folder(sender.id);
-    }
+  for (Claim& claim : claims) {
+    if (claim.is_stated || claim.owners.empty()) continue;
+    std::erase_if(claim.owners, [&](std::size_t owner) { return stated_for.contains(owner); });
+    if (claim.owners.empty()) claim = {.is_stated = true};
   }
-
- private:
-  [[nodiscard]] Claim as_stated(const std::string& key) const {
-    Claim claim;
-    for (const std::string& alias : identities_.at(key)) {
-      People people = roster_.with_id(alias);
-      if (people.empty()) people = roster_.with_alias(alias);
-      if (people.size() != 1) {
-        throw InputError(fmt::format(
-            "[identities] of the course file names {}, which fits {} people on the roster",
-            tidy(alias), people.size()));
-      }
-      if (!holds(claim.owners, people[0])) claim.owners.push_back(people[0]);
-    }
-    claim.as_group = claim.owners.size() > 1;
-    return claim;
-  }
-
-  [[nodiscard]] Claim one_of(const People& people, const std::string& what) const {
-    if (people.size() == 1) return {.owners = people};
-    Words ids;
-    for (const std::size_t person : people) ids.push_back(roster_.people[person].id);
-    return {
-        .suspects = people,
-        .doubt = fmt::format("{} fits several people on the roster: {}", what, join(ids, ", "))};
-  }
-
-  [[nodiscard]] Claim from_canvas(const Sender& sender) const {
-    const bool own_export = roster_.platform == Platform::kCanvas;
-    const People people = own_export ? roster_.with_id(sender.id) : roster_.with_alias(sender.id);
-    if (people.empty())
-      return {.doubt = fmt::format("nobody on the roster has the id {}", sender.id)};
-    Claim claim = one_of(people, sender.id);
-    const std::string& name = roster_.people[people[0]].name;
-    if (people.size() > 1 || name.empty() || fits_canvas_name(sender.name, name)) return claim;
-    if (const People group = roster_.in_group(sender.name); holds(group, people[0])) {
-      return {.owners = group, .as_group = true};
-    }
-    const std::string mismatch =
-        fmt::format("the file is named after {}, not {}", sender.name, name);
-    if (!own_export) return {.suspects_all = true, .doubt = mismatch};
-    claim.suspects_all = true;
-    claim.remark = mismatch + ". If that is a group, only this member has the mark";
-    return claim;
-  }
-
-  // The number is a participant's or a group's, and the two can be equal: the name tells which.
-  [[nodiscard]] Claim from_moodle(const Sender& sender) const {
-    if (roster_.platform != Platform::kMoodle) return by_name(sender.name);
-    const People people = roster_.with_id(sender.id);
-    const Words written = words(sender.name);
-    if (!people.empty()) {
-      const Person& person = roster_.people[people[0]];
-      const Words name = words(person.name);
-      const bool named = !name.empty() && std::ranges::all_of(name, [&](const std::string& word) {
-        return holds(written, word);
-      });
-      const std::string anonymous = squash(sender.name) + sender.id;
-      const bool hidden = squash(sender.name) == "participant" ||
-                          std::ranges::any_of(person.aliases, [&](const std::string& alias) {
-                            return squash(alias) == anonymous;
-                          });
-      const bool run_together = !name.empty() && squash(sender.name).ends_with(squash(person.name));
-      if (named || run_together || hidden) return {.owners = people};
-    }
-    if (const People group = roster_.in_group(sender.name); !group.empty()) {
-      return {.owners = group, .as_group = true};
-    }
-    Claim claim = near_miss(sender.name);
-    claim.suspects.insert(claim.suspects.end(), people.begin(), people.end());
-    claim.doubt = people.empty() ? fmt::format("the worksheet has no participant {}", sender.id)
-                                 : fmt::format("participant {} of the worksheet is not {}",
-                                               sender.id, sender.name);
-    return claim;
-  }
-
-  [[nodiscard]] Claim from_blackboard(const Sender& sender) const {
-    const bool own_export = roster_.platform == Platform::kBlackboard;
-    const People people = own_export ? roster_.with_id(sender.id) : roster_.with_alias(sender.id);
-    if (!people.empty()) return one_of(people, sender.id);
-    // Without a person's receipt it may be a group's.
-    return {.suspects = roster_.with_name(sender.name),
-            .suspects_all = sender.name.empty(),
-            .doubt = fmt::format("nobody on the roster has the username {}", tidy(sender.id))};
-  }
-
-  [[nodiscard]] Claim from_folder(const std::string& folder) const {
-    const std::string rest = folder.starts_with(prefix_) ? folder.substr(prefix_.size()) : folder;
-    for (const std::string& key : {rest, folder}) {
-      if (const People people = roster_.with_alias(key); !people.empty()) {
-        return one_of(people, tidy(key));
-      }
-    }
-    return by_name(folder);
-  }
-
-  [[nodiscard]] Claim by_name(const std::string& name) const {
-    People people = roster_.with_name(name);
-    const auto narrow = [&](const auto& key_of) {
-      People fewer = people;
-      std::erase_if(fewer,
-                    [&](std::size_t i) { return key_of(roster_.people[i].name) != key_of(name); });
-      if (!fewer.empty()) people = fewer;
-    };
-    narrow([](const std::string& text) { return name_key(text, Accents::kKeep); });
-    if (in_order_ > 0 && out_of_order_ == 0)
-      narrow([](const std::string& text) { return words(text); });
-    if (!people.empty()) return one_of(people, tidy(name));
-    if (const People group = roster_.in_group(name); !group.empty()) {
-      return {.owners = group, .as_group = group.size() > 1};
-    }
-    return near_miss(name);
-  }
-
-  [[nodiscard]] Claim near_miss(const std::string& name) const {
-    Claim claim{.doubt = fmt::format("nobody on the roster is called {}", tidy(name))};
-    const Words written = words(name);
-    for (std::size_t i = 0; i < roster_.people.size(); ++i) {
-      const Words known = words(roster_.people[i].name);
-      if (std::ranges::find_first_of(known, written) != known.end()) claim.suspects.push_back(i);
-    }
-    claim.suspects_all = claim.suspects.empty();
-    return claim;
-  }
-
-  Platform platform_;
-  const Roster& roster_;
-  const Identities& identities_;
-  std::string prefix_;
-  int in_order_ = 0;  // Submissions whose name has its parts in the roster's order.
-  int out_of_order_ = 0;
-};
+}
 
 // Two submissions for one person: neither is believed.
 void cancel_rival_claims(std::vector<Claim>& claims, const Roster& roster) {
@@ -197,9 +45,55 @@ void cancel_rival_claims(std::vector<Claim>& claims, const Roster& roster) {
         claim.owners, [&](std::size_t owner) { return times_claimed[owner] > 1; });
     if (contested == claim.owners.end()) continue;
     const Person& person = roster.people[*contested];
-    claim.doubt = fmt::format("more than one submission fits {} ({})", person.name, person.id);
+    claim.doubt = fmt::format(
+        "more than one submission fits {} ({}); name the people only for the one that counts",
+        person.name, person.id);
     claim.suspects = std::exchange(claim.owners, {});
   }
+}
+
+// Work without a certain owner, found again from the people whose it may be.
+class Suspicions {
+ public:
+  void add(const std::string& work, const Claim& claim) {
+    for (const std::size_t suspect : claim.suspects) by_person_.try_emplace(suspect, work);
+    for (const std::string& word : claim.suspect_words) by_word_.try_emplace(word, work);
+    if (claim.suspects_all && of_all_.empty()) of_all_ = work;
+  }
+
+  // Empty if none may be theirs.
+  [[nodiscard]] std::string work_of(const Student& student, const Roster* roster) const {
+    if (student.person != nullptr) {
+      const auto found = by_person_.find(std::size_t(student.person - roster->people.data()));
+      if (found != by_person_.end()) return found->second;
+    }
+    for (const std::string& word : words(student.name)) {
+      if (by_word_.contains(word)) return by_word_.at(word);
+    }
+    return of_all_;
+  }
+
+ private:
+  std::map<std::size_t, std::string> by_person_;
+  std::map<std::string, std::string> by_word_;
+  std::string of_all_;
+};
+
+// A file that may be work is anybody's, unless its path has somebody's id or whole name.
+Claim claim_of_stray(const Stray& stray, const Roster* roster) {
+  constexpr std::size_t kShortestId = 3;  // A shorter number is that of a lab or a copy.
+  Claim claim{.suspect_words = words(stray.path)};
+  std::string previous;
+  for (const std::string& word : roster == nullptr ? Words() : claim.suspect_words) {
+    for (const People& people :
+         {word.size() < kShortestId ? People() : roster->with_alias(word), roster->with_name(word),
+          roster->with_name(previous + ' ' + word)}) {
+      claim.suspects.insert(claim.suspects.end(), people.begin(), people.end());
+    }
+    previous = word;
+  }
+  claim.suspects_all = stray.may_be_work && claim.suspects.empty();
+  return claim;
 }
 
 Student as_sent(const Submission& submission) {
@@ -210,54 +104,88 @@ Student as_sent(const Submission& submission) {
           .doubt = sender.doubt};
 }
 
-void add_absentees(std::vector<Student>& students, const std::vector<Claim>& claims,
-                   const Download& download, const Roster& roster) {
-  std::vector<bool> present(roster.people.size());
-  std::vector<const Sender*> suspected_by(roster.people.size());
-  const Sender* suspects_all = nullptr;
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    const Sender* sender = &download.submissions[i].sender;
-    for (const std::size_t owner : claims[i].owners) present[owner] = true;
-    for (const std::size_t suspect : claims[i].suspects) suspected_by[suspect] = sender;
-    if (claims[i].suspects_all) suspects_all = sender;
-  }
-  for (std::size_t i = 0; i < roster.people.size(); ++i) {
-    const Person& person = roster.people[i];
-    if (present[i] || person.test_student) continue;
-    Student student{.id = person.id, .name = person.name, .person = &person};
-    if (const Sender* sender = suspected_by[i] != nullptr ? suspected_by[i] : suspects_all) {
-      student.doubt = fmt::format("no work was matched, but the submission {} may be theirs",
-                                  tidy(sender->name.empty() ? sender->id : sender->name));
+// Without a roster, the course file's own words are the partners' ids.
+std::vector<Student> as_sent_or_stated(const Download& download, const Identities& identities) {
+  std::vector<Student> students;
+  std::map<std::string, const Submission*> stated;
+  for (const Submission& submission : download.submissions) {
+    const Words* owners = stated_owners(submission.sender, identities);
+    for (const std::string& id : owners == nullptr ? Words() : *owners) {
+      const auto [first, is_first] = stated.try_emplace(id, &submission);
+      if (!is_first && has_same_answers(*first->second, submission)) continue;
+      students.push_back({.id = tidy(id),
+                          .name = tidy(id),
+                          .submission = &submission,
+                          .doubt = is_first ? "" : "more than one submission fits " + tidy(id)});
     }
-    students.push_back(std::move(student));
   }
+  for (const Submission& submission : download.submissions) {
+    const Sender& sender = submission.sender;
+    if (stated_owners(sender, identities) != nullptr || stated.contains(sender.id)) continue;
+    students.push_back(as_sent(submission));
+  }
+  return students;
 }
 
 std::vector<Student> join_to_roster(const Download& download, const Roster& roster,
                                     const Identities& identities) {
-  const Detective detective(download, roster, identities);
-  std::vector<Claim> claims;
-  for (const Submission& submission : download.submissions) {
-    claims.push_back(detective.claim_of(submission.sender));
-  }
+  std::vector<Claim> claims = claims_of(download, roster, identities);
+  prefer_stated_claims(claims, download);
   cancel_rival_claims(claims, roster);
 
   std::vector<Student> students;
+  std::vector<bool> present(roster.people.size());
+  Suspicions suspicions;
   for (std::size_t i = 0; i < claims.size(); ++i) {
+    const Claim& claim = claims[i];
     Student student = as_sent(download.submissions[i]);
-    student.doubt = claims[i].doubt;
-    student.remark = claims[i].remark;
-    if (claims[i].owners.empty()) students.push_back(student);
-    for (const std::size_t owner : claims[i].owners) {
+    suspicions.add(student.name, claim);
+    student.doubt = claim.doubt;
+    student.remark = claim.remark;
+    student.sent_by_group = !claim.names_person;
+    if (claim.owners.empty() && (!claim.is_stated || !claim.doubt.empty())) {
+      students.push_back(student);
+    }
+    for (const std::size_t owner : claim.owners) {
+      present[owner] = true;
       student.person = &roster.people[owner];
-      if (claims[i].as_group || is_course_platform(download.platform))
-        student.id = student.person->id;
+      if (claim.as_group || is_course_platform(download.platform)) student.id = student.person->id;
       student.name = student.person->name.empty() ? student.id : student.person->name;
       students.push_back(student);
     }
   }
-  add_absentees(students, claims, download, roster);
+  for (std::size_t i = 0; i < roster.people.size(); ++i) {
+    const Person& person = roster.people[i];
+    if (present[i] || person.test_student) continue;
+    students.push_back({.id = person.id, .name = person.name, .person = &person});
+  }
+  for (Student& student : students) {
+    const std::string work = student.person == nullptr ? "" : suspicions.work_of(student, &roster);
+    const std::string may_be_theirs = fmt::format("the submission {} may be theirs", work);
+    if (!work.empty() && student.submission == nullptr) {
+      student.doubt = "no work was matched, but " + may_be_theirs;
+    } else if (student.person != nullptr) {
+      student.excuse = work.empty() ? student.person->excuse : may_be_theirs;
+      if (student.person->has_work && student.submission == nullptr) {
+        student.excuse = "the worksheet shows work that the download lacks. Download it again";
+      }
+    }
+  }
   return students;
+}
+
+void excuse_for_strays(std::vector<Student>& students, const Download& download,
+                       const Roster* roster) {
+  Suspicions suspicions;
+  for (const Stray& stray : download.strays) {
+    suspicions.add(stray.path, claim_of_stray(stray, roster));
+  }
+  for (Student& student : students) {
+    const std::string file = suspicions.work_of(student, roster);
+    if (!file.empty()) {
+      student.excuse = fmt::format("{} may be theirs. Put it with their work, or remove it", file);
+    }
+  }
 }
 
 }  // namespace
@@ -277,8 +205,7 @@ std::vector<Student> identify(const Download& download, const Roster* roster,
                               const Identities& identities) {
   std::vector<Student> students;
   if (roster == nullptr) {
-    for (const Submission& submission : download.submissions)
-      students.push_back(as_sent(submission));
+    students = as_sent_or_stated(download, identities);
   } else if (is_course_platform(download.platform) && is_course_platform(roster->platform) &&
              download.platform != roster->platform) {
     throw InputError(fmt::format("the submissions come from {}, but the roster from {}",
@@ -287,6 +214,7 @@ std::vector<Student> identify(const Download& download, const Roster* roster,
   } else {
     students = join_to_roster(download, *roster, identities);
   }
+  excuse_for_strays(students, download, roster);
   // Where two would have one id, a known person with work keeps it.
   std::ranges::stable_sort(students, {}, [](const Student& student) {
     return std::pair(student.person == nullptr, student.submission == nullptr);

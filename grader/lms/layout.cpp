@@ -68,7 +68,7 @@ bool is_work_folder(const std::string& name) {
   std::string letters = squash(name);
   std::erase_if(letters, [](char c) { return c >= '0' && c <= '9'; });
   return is_one_of(letters, {"lab", "labs", "src"}) ||
-         (name.starts_with('0') && name.find('_') == 2);
+         ((name.starts_with('0') || name.starts_with('f')) && is_lab_folder(name));
 }
 
 // One student may keep a second version of a file, but hardly the same file in three folders.
@@ -99,7 +99,11 @@ bool encloses_class(const Listing& listing, const std::string& outer, const std:
   if (enrolled(name) || folders.empty()) return false;
   if (ascii_lower(name).ends_with("submissions") || std::ranges::any_of(folders, enrolled))
     return true;
-  if (folders.size() < 2 || std::ranges::any_of(folders, is_work_folder)) return false;
+  if (folders.size() == 1) {
+    return std::ranges::count(folder, '/') < kMostEnclosures &&
+           encloses_class(listing, folder, folders[0], roster);
+  }
+  if (std::ranges::any_of(folders, is_work_folder)) return false;
   const bool has_source = std::ranges::any_of(
       inner, [](const auto& top) { return ascii_lower(top.first).ends_with(".cu"); });
   if (holds_repositories(listing, folder)) return true;
@@ -214,6 +218,10 @@ void Layout::split_off_title(const Listing& listing, const Roster* roster) {
     }
   }
   if (!title_.empty()) title_.pop_back();
+}
+
+std::string Layout::assignment() const {
+  return title_.empty() && !owners_.empty() ? owners_.begin()->second.assignment : title_;
 }
 
 std::optional<Place> Layout::place(const std::string& path) const {

@@ -32,6 +32,11 @@ class Layout {
   [[nodiscard]] Platform platform() const { return platform_; }
   /// The assignment's title, where the names hold it.
   [[nodiscard]] const std::string& title() const { return title_; }
+  /// What tells this assignment from another, where the names hold it.
+  [[nodiscard]] std::string assignment() const;
+  [[nodiscard]] std::size_t owners() const { return owners_.size(); }
+  /// The folders around the whole class, with a closing slash.
+  [[nodiscard]] const std::string& enclosure() const { return enclosure_; }
   /// Nothing for a file that is nobody's.
   [[nodiscard]] std::optional<Place> place(const std::string& path) const;
 
@@ -40,7 +45,7 @@ class Layout {
   void split_off_title(const Listing& listing, const Roster* roster);
 
   Platform platform_ = Platform::kPlain;
-  std::string enclosure_;  ///< The folders around everything, with a closing slash.
+  std::string enclosure_;
   std::string title_;
   std::map<std::string, EntryName> owners_;  ///< By their names at the top.
 };

@@ -12,8 +12,8 @@ namespace cdplab::lms {
 
 /// What is needed to recognise a lab's file and its gradebook column.
 struct LabSign {
-  std::string name;  ///< `parent_child`
-  int number = 0;
+  std::string name;   ///< `parent_child`
+  std::string label;  ///< `03`
   std::string title;
   std::string kernel;
   std::string skeleton;

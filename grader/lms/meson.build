@@ -8,6 +8,7 @@ lms_dep = declare_dependency(
     'lms',
     files(
       'archive.cpp',
+      'claims.cpp',
       'columns.cpp',
       'csv.cpp',
       'download.cpp',

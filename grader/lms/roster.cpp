@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -24,11 +25,11 @@ struct Sheet {
   std::vector<Row> rows;  // From the header on.
 };
 
-// The separator is the one that gives the widest header.
+// The separator is the first that gives the widest header.
 Sheet find_header(const std::string& text) {
-  std::map<char, std::vector<Row>> readings;
+  std::vector<std::pair<char, std::vector<Row>>> readings;
   for (const char separator : {',', ';', '\t', '|'})
-    readings[separator] = parse_csv(text, separator);
+    readings.emplace_back(separator, parse_csv(text, separator));
   for (const auto recognise : {platform_header, plain_header}) {
     std::optional<Sheet> best;
     for (const auto& [separator, rows] : readings) {
@@ -78,13 +79,43 @@ Words filled_cells(const Row& row, const Indexes& columns) {
   return filled;
 }
 
+bool has_any(const Words& text, std::initializer_list<std::string_view> wanted) {
+  return std::ranges::find_first_of(text, wanted) != text.end();
+}
+
+std::string excuse_in(const Row& row, const HeaderRoles& roles) {
+  const std::string role = join(filled_cells(row, roles.role), ", ");
+  const auto is_other_role = [](const std::string& word) {
+    return !is_one_of(word, {"student", "students", "learner", "studentenrollment"});
+  };
+  if (std::ranges::any_of(words(role), is_other_role)) return "their role is " + role;
+  for (const std::string& cell : filled_cells(row, roles.extension)) {
+    if (!is_one_of(squash(cell), {"", "0", "no", "none", "false"})) return "extension: " + cell;
+  }
+  // In any language, the only date in Moodle's status is the end of an extension.
+  static const std::regex kDate(R"(\D(19|2\d)\d\d(\D|$))");
+  for (const std::string& status : filled_cells(row, roles.status)) {
+    if (holds(words(status), "extension") || std::regex_search(status, kDate)) {
+      return "the worksheet says: " + status;
+    }
+  }
+  return "";
+}
+
 Person read_person(const Row& row, const HeaderRoles& roles) {
   Person person{.id = filled_cells(row, roles.ids).front(),
                 .name = join(filled_cells(row, roles.naming), " "),
                 .aliases = filled_cells(row, roles.aliases)};
   if (const Words groups = filled_cells(row, roles.groups); !groups.empty())
     person.group = groups[0];
-  person.late = holds(words(join(filled_cells(row, roles.status), " ")), "late");
+  person.excuse = excuse_in(row, roles);
+  const Words status = words(join(filled_cells(row, roles.status), " "));
+  person.late = holds(status, "late");
+  person.has_draft = has_any(
+      status, {"draft", "entwurf", "brouillon", "borrador", "bozza", "rascunho", "concept"});
+  person.has_work = person.has_draft || holds(status, "submitted");
+  person.is_locked = is_one_of(squash(join(filled_cells(row, roles.changeable), "")),
+                               {"no", "nein", "non", "nao", "nee"});
   if (roles.platform == Platform::kMoodle) {
     person.id.erase(0, person.id.find_last_not_of("0123456789") + 1);
     person.aliases.push_back(person.id);
@@ -172,7 +203,8 @@ bool suits_canvas(const Roster& roster) {
 void Roster::enrol(Person person) {
   const auto add = [&](std::string_view kind, std::string_view key) {
     People& found = index_[roster_key(kind, key)];
-    if (!key.empty() && !holds(found, people.size())) found.push_back(people.size());
+    if (!key.empty() && (found.empty() || found.back() != people.size()))
+      found.push_back(people.size());
   };
   add("id", person.id);
   add("name", name_key(person.name));

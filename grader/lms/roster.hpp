@@ -19,7 +19,11 @@ struct Person {
   std::string name;
   Words aliases;  ///< The id, and the other things that name this person: login, email.
   std::string group;
+  std::string excuse;  ///< Why missing work is no reason for a zero: an extension, or a role.
   bool late = false;
+  bool has_work = false;   ///< So Moodle's worksheet says.
+  bool has_draft = false;  ///< Moodle's download has work that they have not submitted.
+  bool is_locked = false;  ///< Moodle will not change their grade.
   bool test_student = false;
   Row row;  ///< As exported, and as wide as the header.
 };

@@ -170,9 +170,22 @@ std::optional<HeaderRoles> moodle_header(const HeaderRow& header, std::span<cons
     roles.columns[0].unusable = "it takes the words of a scale; set the grade type to Point";
   }
   roles.maximum = english ? header.find({"maximumgrade"}) : Indexes{grade[0] + 1};
+  roles.changeable = english ? header.find({"gradecanbechanged"}) : Indexes{grade[0] + 2};
   roles.status = header.find({"status"});
+  // Under another title, it is one of the columns before the grade.
+  for (std::size_t i = 1; !english && header.find({"status"}).empty() && i < grade[0]; ++i) {
+    if (!holds(roles.naming, i) && !holds(roles.aliases, i) && !holds(header.groups(), i)) {
+      roles.status.push_back(i);
+    }
+  }
   roles.leading = english ? header.find({"identifier", "fullname", "emailaddress"})
                           : in_file_order(roles.ids, roles.naming);
+  return roles;
+}
+
+HeaderRoles with_excuses(HeaderRoles roles, const HeaderRow& header) {
+  roles.role = header.find({"role", "roles"});
+  roles.extension = header.find({"extension", "extensionduedate"});
   return roles;
 }
 
@@ -192,7 +205,7 @@ std::optional<HeaderRoles> platform_header(std::span<const Row> rows) {
   if (roles->naming.empty()) roles->naming = header.naming();
   roles->aliases = in_file_order(roles->ids, in_file_order(roles->aliases, header.aliases()));
   if (roles->platform == Platform::kMoodle) roles->groups = header.groups();
-  return roles;
+  return with_excuses(*roles, header);
 }
 
 std::optional<HeaderRoles> plain_header(std::span<const Row> rows) {
@@ -207,7 +220,7 @@ std::optional<HeaderRoles> plain_header(std::span<const Row> rows) {
     if (holds(roles.leading, i) || holds(roles.groups, i)) continue;
     roles.columns.push_back({.index = i, .title = header.title(i)});
   }
-  return roles;
+  return with_excuses(roles, header);
 }
 
 }  // namespace cdplab::lms

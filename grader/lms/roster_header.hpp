@@ -19,7 +19,10 @@ struct HeaderRoles {
   Indexes naming;  ///< Given name first.
   Indexes groups;
   Indexes status;
-  Indexes maximum;  ///< Moodle's, which stands in every row.
+  Indexes role;
+  Indexes extension;
+  Indexes changeable;  ///< Moodle's `Grade can be changed`.
+  Indexes maximum;     ///< Moodle's, which stands in every row.
   Indexes leading;
   Indexes trailing;
   std::vector<GradeColumn> columns;

@@ -14,12 +14,7 @@ std::string ascii_only(std::string_view source) {
 
 }  // namespace
 
-std::string bare_code(std::string_view source) {
-  const std::string text = ascii_only(source);
-  std::string code;
-  for (const std::string_view token : code_tokens(text)) code += token;
-  return code;
-}
+std::string bare_code(std::string_view source) { return joined_tokens(ascii_only(source)); }
 
 std::vector<std::string> kernels_defined(std::string_view source) {
   std::vector<std::string> defined;

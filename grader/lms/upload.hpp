@@ -18,25 +18,26 @@ struct Mark {
   double score = 0;
   double max_score = 0;
   bool for_missing_work = false;  ///< It goes only into an empty cell.
+  bool late = false;
 };
 
 /// The marks that earlier uploads put into each cell, oldest first. A cell that holds one of them
 /// is ours to change; any other mark was entered by hand.
 using UploadHistory = std::map<std::string, std::vector<double>>;
 
-/// A cell that holds something other than our mark, and stays as it is.
-struct KeptCell {
+/// A cell that needs a person's look.
+struct CellNote {
   const Person* person = nullptr;
   const LabColumn* column = nullptr;
-  std::string cell;
-  double mark = 0;
+  std::string problem;  ///< As `needs-review.csv` calls it.
+  std::string detail;
 };
 
 struct Upload {
   std::string file_name;
   std::string bytes;
   std::size_t marks = 0;  ///< The cells that hold our mark.
-  std::vector<KeptCell> kept;
+  std::vector<CellNote> notes;
 };
 
 /// Nothing leaves the cell as it was exported.

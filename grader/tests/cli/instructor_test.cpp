@@ -56,6 +56,7 @@ TEST_F(Instructor, MutateWantsAPublicCaseOrAReasonForEachSurvivor) {
   const auto mutate_with = [&](const std::string& names) {
     course_.write("solutions/01_add/mutants.toml",
                   "format = 1\n[[equivalent]]\nwhy = 'n is small'\nmutants = [" + names + "]\n");
+    remove_all(course_.root() / "kept");
     const Finished mutated = cdplab({"mutate", "--out", "kept"});
     return std::to_string(mutated.exit.status) + "\n" + mutated.out;
   };

@@ -2,10 +2,10 @@ suites += {
   'cli': {
     'sources': files(
       'doctor_test.cpp',
+      'format1_test.cpp',
       'help_test.cpp',
       'installed_test.cpp',
       'instructor_test.cpp',
-      'released_test.cpp',
       'student_test.cpp',
     ),
     'dependencies': cli_dep,

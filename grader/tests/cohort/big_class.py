@@ -205,6 +205,7 @@ def main() -> int:
         with (base / "roster.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(gradebook(layout, students))
         command = [options.cdplab, "grade", "in.zip", "--roster", "roster.csv", "--out", "out"]
+        command += ["--labs", ",".join(LABS)]
         subprocess.run(command + earlier, cwd=base, check=True)
         earlier = earlier or ["--from", str((base / "out").resolve())]
         wrong += wrong_cells(layout, students, base / "out")

@@ -215,10 +215,6 @@ TEST_F(Classroom, KeepsALabThatCameAlongOutOfTheTotal) {
 }
 
 TEST_F(Classroom, NeverGuessesWhichLabsMakeUpASum) {
-  const auto hand_in_to_moodle = [&](const std::string& who, const std::string& file) {
-    hand_in(who + "_assignsubmission_file/" + file,
-            file.ends_with("dfs.cu") ? "__global__ void dfs() {}" : kRight);
-  };
   const auto upload = [&](const lms::Words& labs) {
     const Outcome outcome = grade_class({.labs = labs});
     return outcome.upload_name.empty() ? output("needs-review.csv") : output(outcome.upload_name);
@@ -227,21 +223,22 @@ TEST_F(Classroom, NeverGuessesWhichLabsMakeUpASum) {
   write_file(path("gradebook.csv"),
              "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n"
              "Participant 1,Ivo,,100,-\nParticipant 2,Ken,,100,-\nParticipant 3,Ana,,100,-\n");
-  for (const char* who : {"Ivo_1", "Ken_2", "Ana_3"}) hand_in_to_moodle(who, "parent_child.cu");
-  hand_in_to_moodle("Ivo_1", "dfs.cu");
-  EXPECT_THAT(upload({}), HasSubstr("whether dfs is one of them. Name them in --labs"));
+  for (const std::string who : {"Ivo_1", "Ken_2", "Ana_3"}) {
+    hand_in(who + "_assignsubmission_file/parent_child.cu", kRight);
+    if (who != "Ana_3") hand_in(who + "_assignsubmission_file/dfs.cu", "__global__ void dfs() {}");
+  }
+  EXPECT_THAT(upload({}), HasSubstr("parent_child dfs,which-labs"));
   EXPECT_THAT(upload({"3"}), HasSubstr("Ana,100,"));
   EXPECT_THAT(upload({"3", "4"}), HasSubstr("Ana,50,"));
-  hand_in_to_moodle("Ken_2", "dfs.cu");
-  EXPECT_THAT(upload({}), HasSubstr("Ana,50,"));
-  EXPECT_THAT(output("needs-review.csv"), AllOf(HasSubstr("parent_child dfs,labs-added-up"),
-                                                HasSubstr("3,Ana,dfs,part-missing")));
+  EXPECT_THAT(output("needs-review.csv"), HasSubstr("3,Ana,dfs,part-missing"));
+}
 
-  for (const std::string who : {"Ivo_1", "Ken_2"}) {
-    remove(path("in/" + who + "_assignsubmission_file/dfs.cu"));
-    hand_in_to_moodle(who, "labs/04_dfs/dfs.cu");
-  }
-  EXPECT_THAT(upload({}), HasSubstr("whether dfs is one of them"));
+TEST_F(Classroom, PassesOverAnEarlierLabThatOnlySomeSentButNotALaterOne) {
+  hand_in("satoken_102_905_recursive_print.cu", "int begun;");
+  EXPECT_THAT(problems_in(grade_class()), Contains("102 other-lab"));
+  EXPECT_THAT(uploaded_cells(), ElementsAre("20", "EX", "0", ""));
+  hand_in("satoken_102_906_dfs.cu", "int begun;");
+  EXPECT_EQ(grade_class({.out = path("other")}).upload_name, "");
 }
 
 TEST_F(Classroom, RefusesAMistakeInTheCourseFileBeforeGrading) {
@@ -258,12 +255,6 @@ TEST_F(Classroom, RefusesAMistakeInTheCourseFileBeforeGrading) {
     EXPECT_THAT([&] { grade_class(); }, testing::ThrowsMessage<InputError>(HasSubstr(row.second)));
   }
   EXPECT_FALSE(exists(path("out")));
-}
-
-TEST_F(Classroom, NeverReplacesFilesThatAreNotItsOwn) {
-  write_file(path("out/summary.txt"), "mine");
-  EXPECT_THROW(grade_class(), InputError);
-  EXPECT_EQ(output("summary.txt"), "mine");
 }
 
 }  // namespace

@@ -116,11 +116,11 @@ TEST_F(Package, GradesOnGradescopeWithoutLandlock) {
 }
 
 TEST_F(Package, IsMadeFromAFolderThatHasOnlyLabs) {
-  const std::string labs = CDPLAB_SOURCE_DIR "/grader/tests/cohort/first_release/course";
+  const std::string labs = CDPLAB_SOURCE_DIR "/grader/tests/cli/format1/course";
   const Finished made = run({"env", "CDPLAB_ROOT=" + labs, built_program(), "prairielearn", "out"});
   ASSERT_TRUE(made.exit.succeeded()) << made.err;
   EXPECT_TRUE(exists(top() / "out/image/cdplab/grader/cli/main.cpp"));
-  EXPECT_TRUE(exists(top() / "out/questions/bump/info.json"));
+  EXPECT_TRUE(exists(top() / "out/questions/add/info.json"));
 }
 
 // Gradescope gives a zero at its own time limit.

@@ -4,7 +4,7 @@ suites += {
       'class_test.cpp',
       'commands_test.cpp',
       'fingerprint_test.cpp',
-      'first_release_test.cpp',
+      'mishaps_test.cpp',
       'pool_test.cpp',
       'slurm_test.cpp',
     ),

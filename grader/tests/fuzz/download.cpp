@@ -30,7 +30,7 @@ Files files_of(std::string_view lines) {
 void check_students(const std::vector<Student>& students, const Download& download) {
   std::set<std::string> ids;
   std::set<const Person*> people;
-  FeedbackZip feedback(download.platform, nullptr);
+  FeedbackZip feedback(download, nullptr, students);
   for (const Student& student : students) {
     require(ids.insert(student.id).second, "no two students have one id");
     require(student.person == nullptr || people.insert(student.person).second,

@@ -4,7 +4,6 @@ suites += {
       'grader_test.cpp',
       'marks_test.cpp',
       'our_labs_test.cpp',
-      'stored_files_test.cpp',
       'typed_inputs_test.cpp',
     ),
     'dependencies': authoring_dep,

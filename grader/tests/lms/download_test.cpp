@@ -82,13 +82,65 @@ const ClassCase kClassCases[] = {
       {"x/Team Red-Ivo Brandt_5522_assignsubmission_file_dfs.cu", "b"},
       {"x/Participant_38_assignsubmission_file/dfs.cu", "c"}},
      {"38=c", "5521=a!", "5522=b"}},
-    {"MoodleGroupIdIsAParticipantsToo",
+    {
+        "MoodleGroupIdIsAParticipantsToo",
+        Platform::kMoodle,
+        kMoodle,
+        {{"Team Red_38_assignsubmission_file/dfs.cu", "a"}},
+        {"38=", "5521=a!", "5522=a"},
+    },
+    {"MoodleGroupsGetOnlyNumbersThatLeadToThemUnderEitherImporter",
      Platform::kMoodle,
      kMoodle,
-     {{"Team Red_38_assignsubmission_file/dfs.cu", "a"}},
+     {{"Team Red_9_assignsubmission_file/dfs.cu", "a"},
+      {"Team Blue_5522_assignsubmission_file/dfs.cu", "b"}},
+     {"38=b", "5521=a!", "5522=a"},
+     {"Team Red_9_assignsubmission_file/feedback.txt",
+      "Zoë O'Nuala-Réti_5521_assignsubmission_file/feedback.txt",
+      "Ken Sato_38_assignsubmission_file/feedback.txt"}},
+    {"MoodleGroupWithoutWorkMayHaveAnyNumber",
+     Platform::kMoodle,
+     kMoodle,
+     {{"Team Red_9_assignsubmission_file/dfs.cu", "a"}},
      {"38=", "5521=a!", "5522=a"},
-     {"Zoë O'Nuala-Réti_5521_assignsubmission_file/feedback.txt",
-      "Ivo Brandt_5522_assignsubmission_file/feedback.txt"}},
+     {"Team Red_9_assignsubmission_file/feedback.txt"}},
+    {"MoodleWithoutItsWorksheet",
+     Platform::kMoodle,
+     "",
+     {{"Team Red_9_assignsubmission_file/dfs.cu", "a"}},
+     {"9=a"},
+     {"9/feedback.txt"}},
+    {"PartnersWhoBothHandIn",
+     Platform::kCanvas,
+     kCanvas,
+     {{"brandtivo_4813_90418_dfs.cu", "a"}, {"satoken_7_90419_dfs.cu", "b"}},
+     {"4812=", "4813=a", "7=a"},
+     {},
+     {{"brandtivo", {"4813", "7"}}}},
+    {"PartnersStatedTwiceWithOneAnswer",
+     Platform::kPlain,
+     "id\nana\nivo\n",
+     {{"ana/dfs.cu", "a"}, {"ivo/dfs.cu", "a"}},
+     {"ana=a", "ivo=a"},
+     {},
+     {{"ana", {"ana", "ivo"}}, {"ivo", {"ana", "ivo"}}}},
+    {"PartnersWithoutARoster",
+     Platform::kPlain,
+     "",
+     {{"ana/dfs.cu", "a"}, {"ivo/dfs.cu", "b"}, {"old/dfs.cu", "c"}},
+     {"ana=b", "ivo=b"},
+     {},
+     {{"ivo", {"ana", "ivo"}}, {"old", {}}}},
+    {"BrightspaceOtherNamings",
+     Platform::kBrightspace,
+     kBrightspace + "#A55,#bo,Marsh-Lee,Bo,,#\n#A66,#wei3,Li,Wei,,#\n",
+     {{"61-8841 - Réti, Zoë - dfs 2026.cu", "a"},
+      {"62-8841 - A66_Wei_Li_Mar 2, 2026 405 PM_dfs.cu", "b"},
+      {"62-8841 - A66_Wei_Li_Mar 2, 2026 1105 AM_dfs.cu", "old"},
+      {"63-8841 - Marsh-Lee-Bo-Mar 2, 2026 405 PM.cu", "c"}},
+     {"1=a", "2=", "3=", "4=", "A55=c", "A66=b"},
+     {"61-8841 - Réti, Zoë/feedback.txt", "62-8841 - A66_Wei_Li_Mar 2, 2026 405 PM/feedback.txt",
+      "63-8841 - Marsh-Lee-Bo/feedback.txt"}},
     {"MoodleDefaultGroupHasNoNumber",
      Platform::kMoodle,
      kMoodle + "Participant 40,Ana Lee,Submitted,Default group,,10.00,-\n",
@@ -200,8 +252,9 @@ TEST_P(ClassLayout, GivesEachStudentTheirOwnWorkZippedOrNot) {
     const Download download = read_download(scratch.path() / form, kLabs, roster);
     EXPECT_EQ(download.platform, row.platform);
     Words students;
-    FeedbackZip feedback(download.platform, roster);
-    for (const Student& student : identify(download, roster, row.identities)) {
+    const std::vector<Student> identified = identify(download, roster, row.identities);
+    FeedbackZip feedback(download, roster, identified);
+    for (const Student& student : identified) {
       students.push_back(describe(student));
       if (student.submission != nullptr && student.doubt.empty())
         feedback.add(student, student.id, "Hi\n");
@@ -228,6 +281,17 @@ TEST(Download, RefusesAZipThatWasCutOff) {
   EXPECT_THROW(download_of(whole.substr(0, whole.find("b/dfs.cu") - 30)), InputError);
 }
 
+TEST(Download, RefusesAZipThatWasCutOffAnywhereAfterAZipInIt) {
+  ZipWriter stored(false);
+  stored.add("a.zip", zip_of({{"a/dfs.cu", dfs_answer("a")}}));
+  stored.add("b/dfs.cu", dfs_answer("b"));
+  const std::string whole = stored.finish();
+  EXPECT_EQ(files_in(whole).size(), 2);
+  for (std::size_t size = whole.find("PK\5\6"); size < whole.size(); ++size) {
+    EXPECT_THROW(files_in(whole.substr(0, size)), InputError) << size;
+  }
+}
+
 TEST(Download, CountsArchivesOverAWholeSubmission) {
   Files inner;
   for (int i = 0; i < 30; ++i) inner.emplace_back(std::to_string(i) + ".zip", zip_of({{"a", "b"}}));
@@ -246,12 +310,29 @@ TEST(Download, KeepsAPathThatClimbsOutFromBecomingAnothersWork) {
   EXPECT_EQ(download.strays.at(0).path, "../c/dfs.cu");
 }
 
-TEST(Download, IsNotForALabThatCameAlongInOneRepository) {
-  const std::string repository = zip_of({{"labs/03_parent_child/parent_child.cu", double_answer()},
+TEST(Download, HasNoWorkForASkeletonThatCameAlong) {
+  const std::string repository = zip_of({{"labs/03_parent_child/parent_child.cu", kDoubleSkeleton},
                                          {"labs/04_dfs/dfs.cu", dfs_answer("a")}});
   const Download download = download_of(
       zip_of({{"a_101_901_repo.zip", repository}, {"b_102_902_dfs.cu", dfs_answer("b")}}));
-  EXPECT_EQ(assigned_labs(download, kLabs), Words{"dfs"});
+  EXPECT_EQ(labs_handed_in(download, kLabs), Words{"dfs"});
+}
+
+TEST(Download, ExcusesOnlyThoseWhoseStrayFileItMayBe) {
+  const Roster roster = parse_roster("id,name\nana,Ana Lee\nwchen,Wei Chen\nivo,Ivo Brandt\n");
+  const Files strays_and_excused = {{"wchen_dfs.cu", "wchen"},
+                                    {"Brandt Ivo.pdf", "ivo"},
+                                    {"dfs (1).cu", "ana ivo wchen"},
+                                    {"dfs.txt", "ana ivo wchen"},
+                                    {"gradebook.csv", ""}};
+  for (const auto& [stray, expected] : strays_and_excused) {
+    const Download download = download_of(zip_of({{"ana/dfs.cu", dfs_answer("a")}, {stray, "x"}}));
+    Words excused;
+    for (const Student& student : identify(download, &roster)) {
+      if (!student.excuse.empty()) excused.push_back(student.id);
+    }
+    EXPECT_EQ(join(excused, " "), expected) << stray;
+  }
 }
 
 TEST(Download, PutsFeedbackBesideAFileThatOpensAsText) {

@@ -17,8 +17,8 @@ using Files = std::vector<std::pair<std::string, std::string>>;
 inline const std::string kDfsSkeleton = "__global__ void dfs(int* p) {\n  // TODO\n}\n";
 inline const std::string kDoubleSkeleton = "__global__ void parent_double(int* p) {}\n";
 inline const std::vector<LabSign> kLabs = {
-    {"parent_child", 3, "Parent and child", "parent_double", kDoubleSkeleton, {}},
-    {"dfs", 4, "Depth-first search", "dfs", kDfsSkeleton, {"flat.cu"}},
+    {"parent_child", "03", "Parent and child", "parent_double", kDoubleSkeleton, {}},
+    {"dfs", "04", "Depth-first search", "dfs", kDfsSkeleton, {"flat.cu"}},
 };
 
 /// A different answer for each word.

@@ -113,25 +113,80 @@ TEST(Upload, TellsItsOwnEarlierMarksFromThoseEnteredByHand) {
   EXPECT_EQ(cell_after("50.00", 90), "50.00") << "it was set back by hand";
 }
 
+// A late student on Canvas, unless said otherwise.
+class CanvasCell : public testing::Test {
+ protected:
+  std::string after(const std::string& cell, std::optional<double> score, bool late = true) {
+    const Roster roster =
+        parse_roster("Student,ID,Section,DFS (7)\nPoints Possible,,,10\nIvo,1,A," + cell + '\n');
+    const auto mark_of = [&](const Person&, const LabColumn&) -> std::optional<Mark> {
+      if (!score) return std::nullopt;
+      return Mark{.score = *score, .max_score = 10, .late = late};
+    };
+    const ColumnPlan plan = plan_columns(roster, kLabs, {"dfs"});
+    const Upload upload = make_upload(roster, plan.columns, mark_of, history_);
+    const std::string note = upload.notes.empty() ? "" : ' ' + upload.notes[0].problem;
+    return parse_csv(upload.bytes, ',').back().cells.back() + note;
+  }
+
+ private:
+  UploadHistory history_;
+};
+
+TEST_F(CanvasCell, ALateDeductionDoesNotBlockARegrade) {
+  EXPECT_EQ(after("", 7), "7");
+  EXPECT_EQ(after("6.00", 7), "6.00");
+  EXPECT_EQ(after("6.00", 10), "10 cell-replaced");
+  EXPECT_EQ(after("6.00", 10), "10 cell-replaced") << "the 10 was never uploaded";
+  EXPECT_EQ(after("9.00", 10), "9.00");
+  EXPECT_EQ(after("9.00", 8, false), "9.00 cell-kept");
+}
+
+TEST_F(CanvasCell, TheZeroForMissingWorkYieldsToLateWork) {
+  EXPECT_EQ(after("0.00", 7), "7 cell-replaced");
+  EXPECT_EQ(after("0.00", 7), "7 cell-replaced");
+  EXPECT_EQ(after("6.00", 7), "6.00");
+  EXPECT_EQ(after("0.00", 7), "0.00") << "this 0 came after the mark";
+}
+
+TEST_F(CanvasCell, AZeroForPunctualWorkStaysUnlessThatWasMissingBefore) {
+  EXPECT_EQ(after("0.00", 7, false), "0.00 cell-kept");
+  EXPECT_EQ(after("0.00", std::nullopt), "0.00");
+  EXPECT_EQ(after("0.00", 7, false), "7 cell-replaced");
+}
+
+TEST(Roster, FindsAnExtensionInAnyLanguage) {
+  const Roster roster = parse_roster(
+      "Identifiant,Nom,Statut,Note,Max,Modifiable,Modifié (note)\n"
+      "P5,Ivo,\"Non remis - Prolongation : lundi 9 mars 2026, 16:00\",,10,Oui,-\n"
+      "P6,Ana,Non remis - En retard de : 2 jours 3 heures,,10,Non,-\n");
+  EXPECT_THAT(roster.people.at(0).excuse, HasSubstr("Prolongation"));
+  EXPECT_EQ(roster.people.at(1).excuse, "");
+  EXPECT_TRUE(roster.people.at(1).is_locked);
+}
+
 std::string column_for_dfs(const std::string& titles, const std::string& choice = "") {
   std::string header = "Student,ID,Section";
   std::string row = "Ivo,1,A";
+  std::string points = "\nPoints Possible,,";
   for (const std::string& title : split(titles, '|')) {
     header += ',' + title + " (" + std::to_string(row.size()) + ')';
     row += ',';
+    points += ",10";
   }
-  const ColumnPlan plan =
-      plan_columns(parse_roster(header + '\n' + row), kLabs, {"dfs"}, {{"dfs", {.title = choice}}});
+  const ColumnPlan plan = plan_columns(parse_roster(header + points + '\n' + row), kLabs, {"dfs"},
+                                       {{"dfs", {.title = choice}}});
   return plan.columns.empty() ? plan.problems.at("dfs") : plan.columns[0].column.title;
 }
 
 TEST(Columns, AreToldFromTheirTitlesOrNotAtAll) {
   EXPECT_EQ(column_for_dfs("Lab 14|Lab 40|Lab04|Homework 4"), "Lab04");
   EXPECT_EQ(column_for_dfs("Lab 4|Lab 2: Depth-First Search"), "Lab 2: Depth-First Search");
-  EXPECT_EQ(column_for_dfs("DFS quiz|Lab 4: Graphs"), "Lab 4: Graphs");
+  EXPECT_EQ(column_for_dfs("Lab 4: DFS quiz|Lab 4|Lab 3: Parent and child"), "Lab 4");
   EXPECT_EQ(column_for_dfs("Lab 4|Homework 2", "homework 2"), "Homework 2");
-  for (const char* titles :
-       {"Lab 4: Parent and child", "Lab 4 Report", "Pre-lab 4", "Lab 4.1", "Lab 4|Lab 4"}) {
+  for (const char* titles : {"Lab 4: Parent and child", "Lab 4 Report", "Pre-lab 4", "Lab 4.1",
+                             "Lab 4|Lab 4", "Lab 4: Graphs", "DFS viva",
+                             "Lab 4|Lab 5: DFS on graphs", "Lab 4|Lab 1: Parent and child"}) {
     EXPECT_THAT(column_for_dfs(titles), HasSubstr("[labs.dfs]")) << titles;
   }
   EXPECT_THROW(column_for_dfs("Lab 4", "Lab 5"), InputError);
@@ -139,7 +194,9 @@ TEST(Columns, AreToldFromTheirTitlesOrNotAtAll) {
 
 TEST(Columns, AreTheAssignmentsOwnUnlessEachLabHasOne) {
   const auto columns_for = [](const std::string& header, const std::string& download_title) {
-    const Roster roster = parse_roster("id," + header + "\ni\n");
+    Roster roster = parse_roster("id," + header + "\ni\n");
+    roster.platform = Platform::kBrightspace;
+    for (GradeColumn& column : roster.columns) column.points = 10;
     Words taken;
     for (const LabColumn& used :
          plan_columns(roster, kLabs, {"parent_child", "dfs"}, {}, download_title).columns) {
@@ -147,15 +204,17 @@ TEST(Columns, AreTheAssignmentsOwnUnlessEachLabHasOne) {
     }
     return join(taken, ", ");
   };
-  EXPECT_EQ(columns_for("Lab 2,Lab 3,Lab 4", "Lab 2"), "Lab 2: parent_child dfs");
+  EXPECT_EQ(columns_for("Lab 1,Lab 2", "Lab 2"), "Lab 2: parent_child dfs");
+  EXPECT_EQ(columns_for("Lab 2,Lab 3,Lab 4", "Lab 2"), "");
   EXPECT_EQ(columns_for("Lab 2,Lab 3,Lab 4", "Lab 4"), "Lab 3: parent_child, Lab 4: dfs");
-  EXPECT_EQ(columns_for("Week 2,Lab 3,DFS", "Week 2"), "Lab 3: parent_child, DFS: dfs");
+  EXPECT_EQ(columns_for("Week 2,Lab 3,DFS", "Week 2"), "");
 }
 
 TEST(Columns, TakeNoMarksWithoutAClearScale) {
   const Files rosters_and_causes = {
       {"Username;Lab 4 [Total Pts: 1,000 Score] |2\ni;\n", "column_points"},
       {"Username,Lab 4 [Total Pts: up to 10 Score] |2\ni,\n", "calculates"},
+      {"Student,ID,Section,Lab 4 (1)\nIvo,1,A,\n", "column_points"},
       {"Username,Lab 4 Points Grade <Numeric MaxPoints:1.000>\ni,\n", "column_points"},
       {"Identifier,Grade,Scale,Last modified (grade)\nParticipant 5,,\"1\n2\",-\n", "scale"},
   };

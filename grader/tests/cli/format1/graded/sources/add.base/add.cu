@@ -1,0 +1,3 @@
+__global__ void add(const int* in, int* out, int n) {
+  // TODO
+}

@@ -1,1 +1,0 @@
-__global__ void bump(int* data) {}  // TODO

@@ -1,2 +1,0 @@
-__global__ void child(int* data) { *data += 2; }
-__global__ void bump(int* data) { child<<<1, 1>>>(data); }
