@@ -102,6 +102,10 @@ Option gpu_option() {
           .choices = {"auto", "on", "off"}};
 }
 
+Option brief_option() {
+  return {"--brief", "", "Print findings as file:line:column: error: lines, for an editor"};
+}
+
 Option no_cache_option() { return {"--no-cache", "", "Neither use nor keep earlier work"}; }
 
 }  // namespace cdplab::cli

@@ -50,6 +50,8 @@ namespace cdplab::cli {
 
 /// `--gpu auto|on|off`
 [[nodiscard]] Option gpu_option();
+/// `--brief`
+[[nodiscard]] Option brief_option();
 /// `--no-cache`
 [[nodiscard]] Option no_cache_option();
 

@@ -20,30 +20,61 @@ std::string hint_from(const Finding& first, const course::Lab& lab) {
   if (first.kind == Kind::kNotStarted) {
     return fmt::format("Read {}, and begin at the first TODO.", lesson_path(lab));
   }
-  const int line = first.labels.empty() ? 0 : first.labels.front().where.line;
+  const std::vector<Label> places = places_of(first);
+  const int line = places.empty() ? 0 : places.front().where.line;
   return fmt::format("Begin with the first error{}: {}{}{}",
                      line > 0 ? fmt::format(", on line {}", line) : "", first.message,
                      first.fix.empty() ? "" : ". The usual fix: ", first.fix);
 }
 
+bool fits_a_failed_case(const course::Hint& hint, const grade::Result& result) {
+  return hint.cases.empty() ||
+         std::ranges::any_of(result.cases, [&](const grade::CaseResult& each) {
+           return each.status == grade::Status::kFailed &&
+                  std::ranges::count(hint.cases, each.name) > 0;
+         });
+}
+
+/// A hint about a mere effect would send the student to a line that is right.
+bool is_only_an_effect(const std::string& failure, const grade::Result& result) {
+  const std::optional<Kind> kind = kind_named(failure);
+  return kind && std::ranges::count(result.findings, *kind, &Finding::kind) == 0;
+}
+
 /// In the order of the findings, so that the first hint is for the first error.
 std::vector<std::string> hints_for(const course::Lab& lab, const grade::Result& result) {
   std::vector<std::string> hints;
-  const auto add = [&](const std::string& text) {
-    if (!text.empty() && std::ranges::count(hints, text) == 0) hints.push_back(text);
+  const auto add = [&](const course::Hint& hint) {
+    if (hint.text.empty() || !fits_a_failed_case(hint, result)) return;
+    if (std::ranges::count(hints, hint.text) == 0) hints.push_back(hint.text);
   };
-  const std::vector<std::string> failing = grade::failures_of(result);
-  for (const std::string& failure : failing) {
+  for (const std::string& failure : grade::failures_of(result)) {
+    if (is_only_an_effect(failure, result)) continue;
     for (const course::Hint& hint : lab.hints) {
-      if (std::ranges::count(hint.when, failure) > 0) add(hint.text);
+      if (std::ranges::count(hint.when, failure) > 0) add(hint);
     }
     if (failure == kind_name(Kind::kNotStarted) && !hints.empty()) return hints;
   }
   for (const course::Hint& hint : lab.hints) {
-    if (hint.when.empty() && !result.ran_on.empty()) add(hint.text);
+    if (hint.when.empty() && !result.ran_on.empty()) add(hint);
   }
-  if (hints.empty() && !result.findings.empty()) add(hint_from(result.findings.front(), lab));
+  if (hints.empty() && !result.findings.empty())
+    hints.push_back(hint_from(result.findings.front(), lab));
   return hints;
+}
+
+/// So that the hints are read against the right data.
+void print_failed_case(const grade::Result& result) {
+  const auto failed =
+      std::ranges::find(result.cases, grade::Status::kFailed, &grade::CaseResult::status);
+  if (failed == result.cases.end() || result.findings.empty() ||
+      result.findings.front().kind == Kind::kNotStarted) {
+    return;
+  }
+  const std::string about = failed->hidden ? "hidden" : failed->about;
+  const std::string text = fmt::format("The first case that fails is {}{}.", failed->name,
+                                       about.empty() ? "" : " (" + about + ")");
+  fmt::print("{}\n", report::wrap("", report::printable(text), report::style_for(stdout).width));
 }
 
 void print_hint(const std::vector<std::string>& hints, std::size_t index) {
@@ -79,6 +110,7 @@ int run_hint(const Arguments& arguments) {
   }
 
   const std::vector<std::string> hints = hints_for(*lab, result);
+  print_failed_case(result);
   for (std::size_t index = 0; index < hints.size(); ++index) {
     if (!progress.of(*lab).hints_seen.insert(sha256(hints[index]).substr(0, 12)).second) continue;
     progress.save();

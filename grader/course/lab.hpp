@@ -84,6 +84,7 @@ struct LabScript {
 struct Hint {
   std::vector<std::string> when;  ///< Finding kinds and check names; empty for any failure.
   std::string text;
+  std::vector<std::string> cases;  ///< It is given only if one of these fails; empty for any.
 };
 
 struct Weight {

@@ -54,8 +54,12 @@ void read_rules(const Settings& manifest, Lab& lab) {
 
 void read_hints(const Settings& manifest, Lab& lab) {
   for (const Settings& hint : manifest.tables("hint")) {
-    hint.allow_only({"when", "text"});
-    lab.hints.push_back({hint.texts("when"), hint.text("text")});
+    hint.allow_only({"when", "text", "cases"});
+    lab.hints.push_back({hint.texts("when"), hint.text("text"), hint.texts("cases")});
+    for (const std::string& name : lab.hints.back().cases) {
+      if (std::ranges::count(lab.cases, name, &Case::name) == 0)
+        hint.fail("cases", fmt::format("this lab has no public case \"{}\"", name));
+    }
     for (const std::string& name : lab.hints.back().when) {
       if (kind_named(name) || std::ranges::count(lab.checks, name, &CheckUse::name) > 0) continue;
       hint.fail("when",
@@ -130,7 +134,6 @@ void read_manifest(Lab& lab, const std::string& seed) {
   read_kernel(manifest, lab, pattern);
   apply_limits(manifest.table("limits"), pattern);
   read_rules(manifest, lab);
-  read_hints(manifest, lab);
   const Settings view = manifest.table("view");
   for (const std::string& key : view.keys()) lab.view[key] = view.text(key);
 
@@ -148,6 +151,7 @@ void read_manifest(Lab& lab, const std::string& seed) {
 
   add_cases(manifest, lab, pattern, "public", false);
   if (lab.cases.empty()) manifest.fail("case", "a lab needs at least one [[case]]");
+  read_hints(manifest, lab);
   if (lab.files.hidden_cases.empty()) return;
   const Settings hidden = Settings::load(lab.files.hidden_cases, kLabFormat);
   hidden.allow_only({"case"});

@@ -100,6 +100,10 @@ void ClueFinder::note(Finding& finding, std::size_t /*index*/, const sim::Fault&
     case Problem::kNullPointer: clues.follows.emplace_back("heap"); break;
     default: break;
   }
+  if (finding.cause) {
+    const SourceLocation& cause = finding.cause->where;
+    clues.shared.push_back(fmt::format("cause at {}:{}", cause.file, cause.line));
+  }
   if (finding.kind == Kind::kWorkLimit) {
     clues.follows.emplace_back("launch pool");
     clues.is_exhaustion = true;
@@ -125,7 +129,9 @@ void ClueFinder::note(Finding& finding, std::size_t index, const analysis::Race&
   const auto [one, other] =
       branches_of(grid, recorder.reference_to(race.later.thread).grid, recorder.grids());
   if (one != kHost && other != kHost) {
-    note_siblings(finding, {index, memory, "", std::min(one, other), std::max(one, other)},
+    const auto reads = [](const auto& side) { return side.sort == sim::Access::Sort::kRead; };
+    const GridIndex reader = reads(race.earlier) ? one : reads(race.later) ? other : kHost;
+    note_siblings(finding, {index, memory, "", std::min(one, other), std::max(one, other), reader},
                   narrator);
   } else if (one != other) {
     const std::string launch = place(recorder.grids()[std::min(one, other)].launch_site, narrator);
@@ -194,8 +200,12 @@ void ClueFinder::blame_launch(Finding& finding, const SiblingRace& race,
     return other.gap == race.gap && other.memory != race.memory;
   });
   if (race.gap.empty() || (earlier.kernel == later.kernel && !share_more)) return;
-  const bool blames_earlier = earlier.stream_kind == StreamKind::kFireAndForget &&
-                              later.stream_kind != StreamKind::kFireAndForget;
+  // Nothing can wait for a fire-and-forget launch. Otherwise the reader lacks its wait.
+  const auto is_loose = [](const Grid& grid) {
+    return grid.stream_kind == StreamKind::kFireAndForget;
+  };
+  const bool blames_earlier =
+      is_loose(earlier) == is_loose(later) ? race.reader == race.earlier : is_loose(earlier);
   const Grid& blamed = blames_earlier ? earlier : later;
   const Grid& other = blames_earlier ? later : earlier;
   narrator.blame(

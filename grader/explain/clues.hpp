@@ -43,6 +43,7 @@ class ClueFinder {
     std::string gap;  ///< The clue for the missing order; empty if no order was to be expected.
     GridIndex earlier = kHost;
     GridIndex later = kHost;
+    GridIndex reader = kHost;  ///< One of the two, unless both write.
   };
 
   void note_siblings(Finding& finding, SiblingRace race, const Narrator& narrator);

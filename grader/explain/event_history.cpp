@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 namespace cdplab::explain {
 namespace {
@@ -37,6 +38,10 @@ bool EventHistory::blame_link(Finding& finding, GridIndex first, GridIndex secon
     finding.fix = order;
     return true;
   };
+  const auto records_nothing = [&](const Use& record) {
+    const std::span launched = std::span(narrator.recorder.grids()).first(record.next_grid);
+    return std::ranges::count(launched, record.stream, &Grid::stream) == 0;
+  };
   for (auto wait = uses_.begin(); wait != uses_.end(); ++wait) {
     if (wait->is_record || wait->stream != waiting.stream) continue;
     const auto is_record = [&](const Use& use) {
@@ -57,7 +62,7 @@ bool EventHistory::blame_link(Finding& finding, GridIndex first, GridIndex secon
                    "cudaStreamWaitEvent() waits for the record that was made before the call. A "
                    "later cudaEventRecord() does not count.");
     }
-    if (is_recorded_before && before->next_grid <= first && is_in_time && first < second) {
+    if (is_recorded_before && is_in_time && first < second && records_nothing(*before)) {
       return blame(*before,
                    fmt::format("the event is recorded before {} is launched", awaited.kernel),
                    "a record stands for the work that is already in its stream, and for nothing "

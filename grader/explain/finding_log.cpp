@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <type_traits>
 #include <utility>
 
 #include "explain/explain.hpp"
@@ -55,6 +56,8 @@ std::size_t FindingLog::count_or_explain(int topic, Site site, Site other, const
   alike.push_back(known_[key] = findings_.size());
   if (subject.region != nullptr) layouts.learn(*subject.region, actor_of(subject), *machine_);
   findings_.push_back(explain(subject, narrator()));
+  if constexpr (std::is_same_v<Subject, sim::Fault>)
+    diagnose(findings_.back(), {subject, *machine_, narrator(), fillings_});
   clues_.note(findings_.back(), alike.back(), subject, narrator());
   if (listener) listener(findings_.back(), race_in(subject));
   return alike.back();
@@ -95,6 +98,12 @@ void FindingLog::on_fault(const sim::Fault& fault) {
   if (!is_pardonable) return;
   pardonable_.insert(index);
   if (!fault.result_is_read) unread_errors_.emplace(fault.thread, index);
+}
+
+void FindingLog::on_transfer(const sim::Transfer& transfer) {
+  if (!transfer.is_write || transfer.offset != 0) return;
+  fillings_[transfer.region->id] = {transfer.task->site, transfer.bytes,
+                                    std::holds_alternative<sim::Copy>(transfer.task->work)};
 }
 
 void FindingLog::on_error_read(sim::ThreadId thread) {

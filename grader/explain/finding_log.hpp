@@ -14,6 +14,7 @@
 #include "analysis/race_detector.hpp"
 #include "analysis/recorder.hpp"
 #include "explain/clues.hpp"
+#include "explain/diagnosis.hpp"
 #include "explain/layouts.hpp"
 
 namespace cdplab::explain {
@@ -41,6 +42,7 @@ class FindingLog : public sim::Observer {
   void on_attach(const sim::Machine& machine) override { machine_ = &machine; }
   void on_fault(const sim::Fault& fault) override;
   void on_error_read(sim::ThreadId thread) override;
+  void on_transfer(const sim::Transfer& transfer) override;
   void on_event_use(const sim::EventUse& use) override {
     clues_.events.add(use, recorder_.grids().size());
   }
@@ -63,6 +65,7 @@ class FindingLog : public sim::Observer {
   const sim::Machine* machine_ = nullptr;
   std::vector<Finding> findings_;
   ClueFinder clues_;
+  Fillings fillings_;
   std::map<Key, std::size_t> known_;
   std::map<int, std::vector<std::size_t>> by_topic_;
   std::vector<Site> first_sites_;

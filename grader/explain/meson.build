@@ -5,6 +5,8 @@ explain_dep = declare_dependency(
     files(
       'causes.cpp',
       'clues.cpp',
+      'diagnosis.cpp',
+      'diagnosis_of_overrun.cpp',
       'elements.cpp',
       'event_history.cpp',
       'explain_fault.cpp',

@@ -28,6 +28,7 @@ class Region {
   std::uint8_t* data = nullptr;
   std::uint8_t* written = nullptr;  ///< A set bit for each initialised bit. Null if all are.
   std::size_t element_bytes = 0;    ///< 0 if unknown.
+  std::size_t pitch = 0;            ///< From one row to the next, if the runtime chose that.
   Site allocated_at = 0;
   Site freed_at = 0;
   std::string name;

@@ -32,7 +32,7 @@ inline std::vector<Mark> marks_in(const std::string& source, const std::string& 
 
 inline std::string text_of(const Finding& finding) {
   std::string text = finding.message + "\n" + finding.why + "\n" + finding.fix;
-  for (const Label& label : finding.labels) text += "\n" + label.text;
+  for (const Label& label : places_of(finding)) text += "\n" + label.text;
   for (const std::string& note : finding.notes) text += "\n" + note;
   return text;
 }

@@ -1,1 +1,3 @@
-suites += {'explain': {'sources': files('advice_test.cpp'), 'dependencies': report_dep}}
+suites += {
+  'explain': {'sources': files('advice_test.cpp', 'causes_test.cpp'), 'dependencies': report_dep},
+}
