@@ -81,7 +81,6 @@ Run CheckedDevice::finish() {
         return region.kind == sim::RegionKind::kHeap && region.is_live;
       }));
   run.sites = machine.sites;
-  run.junk_shuffle = machine.junk_shuffle;
   run.order = parts_->tracker.order();
   if (parts_->witness != nullptr) parts_->witness->on_end(run);
   return std::move(run);

@@ -140,6 +140,10 @@ Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& s
                                ? sim::GraphLaunch{device.add_graph({{{launch}}, true})}
                                : sim::Work(launch));
   }
+  device.wait_all();
+  for (std::size_t index = 0; index < addresses.size(); ++index) {
+    if (job.arrays[index].is_output) device.check_output(addresses[index]);
+  }
   Run run = checked.finish();
   if (refused) {
     run.ending = Ending::kStopped;

@@ -60,6 +60,8 @@ Finding explain(const sim::Fault& fault, const Narrator& narrator) {
   narrator.label(finding, fault.site, fill_in(text.here), grid);
   if (!text.there.empty())
     narrator.label(finding, other_site(fault, narrator, grid), fill_in(text.there));
+  narrator.label(finding, fault.outcome_site, fault.outcome);
+  if (fault.outcome_site == 0 && !fault.outcome.empty()) finding.notes.push_back(fault.outcome);
   narrator.note_launch_path(finding, grid);
   return finding;
 }

@@ -77,6 +77,19 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "often 0, or the optimiser picks a value, so a GPU may give the right answer by luck.",
      "give it a value on every path that leads here. If another grid sets it, make sure that that "
      "grid runs first."},
+    {Problem::kAbsentLane, Kind::kUninitializedRead,
+     "a thread uses what a shuffle fetches from a lane that takes no part",
+     "{thread} uses it {detail}",
+     "this reads from a lane that is outside the mask, or does not exist",
+     "that value is undefined. It is often 0, so a GPU may give the right answer by luck.",
+     "use whole warps, and let all 32 lanes take part, with 0 in those that have no element. Or "
+     "use the value only if the lane that it comes from is in the mask."},
+    {Problem::kUnwrittenBytes, Kind::kUninitializedRead, "the host {detail}, in {memory}", "here",
+     "a thread copies them from unset memory here",
+     "device memory starts with whatever was there before, so those bytes are no results.",
+     "check that the grid has a thread for every element: round the number of blocks up. If they "
+     "are not needed, leave them out or clear them with cudaMemset().",
+     Severity::kWarning},
     {Problem::kDoubleFree, Kind::kInvalidFree, "{memory} is freed twice",
      "{thread} frees it again here", "it is first freed here",
      "the second free may corrupt the heap, or release a block that has been handed out again.",

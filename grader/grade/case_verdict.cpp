@@ -24,18 +24,6 @@ Finding schedule_dependent(const Trial& right, const Trial& wrong, std::size_t c
   return finding;
 }
 
-void blame_shuffle(Finding& finding, const SourceLocation& shuffle) {
-  finding.message = "the result seems to use what a shuffle fetches from a lane that takes no part";
-  finding.labels = {
-      {shuffle, "this reads from a lane that is outside the mask, or does not exist"}};
-  finding.grids.clear();
-  finding.why =
-      "that value is undefined. The result was right only where the simulator gave 0 for it, which "
-      "a GPU need not do.";
-  finding.fix =
-      "use whole warps, and let all 32 lanes take part, with 0 in those that have no element.";
-}
-
 class CaseJudge {
  public:
   CaseJudge(const CaseTrials& tried, FindingList& findings) : tried_(tried), findings_(findings) {}
@@ -65,12 +53,8 @@ class CaseJudge {
     const bool sometimes_right = right != trials.end();
     if (sometimes_right && check.criterion == course::kResultCriterion) {
       failed_criteria_.insert(course::kSafetyCriterion);
-      Finding finding = schedule_dependent(*right, *wrong, index);
-      const bool follows_junk = std::ranges::all_of(trials, [&](const Trial& trial) {
-        return has_error(trial.by_check[index]) == trial.junk_shuffle.has_value();
-      });
-      if (follows_junk && wrong->junk_shuffle) blame_shuffle(finding, *wrong->junk_shuffle);
-      findings_.add(finding, *tried_.of, wrong->schedule, check.name);
+      findings_.add(schedule_dependent(*right, *wrong, index), *tried_.of, wrong->schedule,
+                    check.name);
     } else if (!sometimes_right || !unsafe_) {
       failed_criteria_.insert(check.criterion);
       report(*wrong, check, index);

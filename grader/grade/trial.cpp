@@ -83,7 +83,6 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
               .launched = run.grids.size() > 1,
               .had_effect = !run.output.empty() || changed_an_array(evidence),
               .debug_output = debug_output_of(evidence, checks)};
-  if (run.junk_shuffle != 0) trial.junk_shuffle = run.sites[run.junk_shuffle];
   for (const NamedCheck& each : checks) {
     trial.by_check.push_back(run.ending == Ending::kFinished ? each.judge(evidence) : Findings());
     if (has_error(trial.by_check.back()) && each.check->is_evaded(evidence)) {

@@ -23,7 +23,6 @@ struct Trial {
   bool had_effect = false;  ///< It printed, or changed an array.
   DebugOutput debug_output;
   std::optional<ScheduleRun> kept;
-  std::optional<SourceLocation> junk_shuffle;  ///< As Run::junk_shuffle.
 
   [[nodiscard]] bool failed() const;
   [[nodiscard]] bool saw(Kind kind) const;

@@ -78,6 +78,7 @@ struct Array {
   std::vector<Member> members;       ///< Of one element. Empty if that is a plain number.
   bool is_constant = false;  ///< It is no argument, but the `__constant__` variable of this name.
   std::uint32_t image_width = 0;  ///< If it is not 0, messages call the elements pixels.
+  bool is_output = false;         ///< It is a mistake to leave an undefined value in it.
 };
 
 /// A pointer to the start of one of Job::arrays.

@@ -147,7 +147,6 @@ struct Run {
   WorkCounts work;
   std::vector<SourceLocation> sites;
   std::shared_ptr<const Order> order;
-  Site junk_shuffle = 0;  ///< The first that fetched junk from an absent lane; 0 if none did.
 };
 
 /// A coordinate as a student would write it: `3`, or `(3, 1)` in a shape that is not a line.

@@ -56,15 +56,17 @@ struct Strength {
   ptx::VolatileUse use = ptx::VolatileUse::kNone;
 };
 
-/// What a register operation does with uninitialised bits.
+/// What a register operation does with undefined bits.
 enum class UnsetRule : std::uint8_t {
-  kUse,    ///< It is a mistake.
-  kMove,   ///< The bits of the first source move, as in `mov`.
-  kShift,  ///< As kMove, unless no bit of it is set.
-  kMerge,  ///< The bits of the first two sources move, as in `prmt`.
+  kSpread,   ///< No bit of the result is defined.
+  kProduct,  ///< The same, unless one of the integer factors is 0.
+  kMove,     ///< The bits of the first source move, as in `mov`.
+  kShift,    ///< The same, as in `shl`.
+  kMerge,    ///< The bits of the first two sources move, as in `prmt`.
   kSelect,
   kAnd,
   kOr,
+  kFlip,  ///< As in `xor` and `not`.
 };
 
 /// What a register means to the loops that write it.
@@ -90,15 +92,17 @@ struct Op {
   bool negated = false;         ///< Of a branch's condition.
   bool compares = false;        ///< An atomic that writes only if it finds its first source.
   bool in_closed_loop = false;  ///< In a loop whose course depends on nothing but registers.
-  UnsetRule unset_rule = UnsetRule::kUse;
-  /// A use only makes the result uninitialised too. Libraries compute on padding and discard it.
-  bool spreads_unset = false;
+  UnsetRule unset_rule = UnsetRule::kSpread;
   Strength strength;
   std::array<std::uint8_t, kMaxVector> source_bits{};
   ptx::Space space = ptx::Space::kGeneric;
   std::int64_t offset = 0;
   alu::AtomicUpdate update = nullptr;
   std::uint32_t instruction = 0;  ///< The one in the PTX that it came from, from 1; 0 if none.
+
+  [[nodiscard]] unsigned address_bits() const {
+    return space == ptx::Space::kShared || space == ptx::Space::kLocal ? 32 : 64;
+  }
 };
 
 /// Bytes in a thread's part of a frame.

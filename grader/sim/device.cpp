@@ -1,7 +1,9 @@
 #include "sim/device.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "sim/deliveries.hpp"
 #include "sim/machine.hpp"
 #include "sim/runtime/graphs.hpp"
 #include "sim/runtime/launch_shape.hpp"
@@ -19,6 +21,20 @@ Extent extent_of(const Region& region) {
     default: break;
   }
   return {region.start, region.size, kind};
+}
+
+/// The part of a range that lies in a region with undefined bits. No region if there is none.
+struct Tracked {
+  Region* region = nullptr;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+};
+
+Tracked tracked_part(Machine& machine, Address address, std::size_t bytes) {
+  Region* region = machine.memory.find(address);
+  if (region == nullptr || region->written == nullptr || !region->holds(address, 0)) return {};
+  const std::size_t offset = address - region->start;
+  return {region, offset, std::min(bytes, region->size - offset)};
 }
 
 }  // namespace
@@ -44,6 +60,31 @@ void Device::map(void* memory, std::size_t bytes, std::string name) {
   Region* region = machine_->memory.map(memory, bytes);
   if (region == nullptr) throw std::bad_alloc();
   region->name = std::move(name);
+}
+
+void Device::start_unset(Address start) { machine_->memory.find(start)->start_unset(); }
+
+void Device::host_writes(Address address, std::size_t bytes) {
+  const Tracked part = tracked_part(*machine_, address, bytes);
+  if (part.region != nullptr) part.region->mark_written(part.offset, part.bytes);
+}
+
+bool Device::is_defined(Address address, std::size_t bytes) const {
+  const Tracked part = tracked_part(*machine_, address, bytes);
+  return part.region == nullptr || part.region->is_defined(part.offset, part.bytes);
+}
+
+void Device::host_reads(Address address, std::size_t bytes, const SourceLocation& where) {
+  const Tracked part = tracked_part(*machine_, address, bytes);
+  if (part.region == nullptr || ending() != Ending::kFinished) return;
+  check_delivery(*machine_, Delivery::kRead, *part.region, part.offset, part.bytes,
+                 machine_->add_site(where));
+}
+
+void Device::check_output(Address start) {
+  const Region& region = *machine_->memory.find(start);
+  if (ending() == Ending::kFinished)
+    check_delivery(*machine_, Delivery::kOutput, region, 0, region.size, 0);
 }
 
 bool Device::release(Address start) {

@@ -53,6 +53,18 @@ class Device {
   /// Lets device code use host memory at its host address, as with pinned or managed memory.
   void map(void* memory, std::size_t bytes, std::string name = {});
 
+  /// For a block from map(), such as managed memory: nothing in it is set yet. From now on the
+  /// host must tell of each of its writes there, and should tell of its reads.
+  void start_unset(Address start);
+  /// These three pass over what lies outside the live block at the address.
+  void host_writes(Address address, std::size_t bytes);
+  [[nodiscard]] bool is_defined(Address address, std::size_t bytes) const;
+  /// Reports what is undefined there. A copy to the host does that by itself.
+  void host_reads(Address address, std::size_t bytes, const SourceLocation& where);
+
+  /// Reports the undefined values that threads have left in a block of a lab's results.
+  void check_output(Address start);
+
   /// Undoes allocate() or map(). Wait for the work that uses the memory first.
   /// @return False if no such live block starts there.
   bool release(Address start);

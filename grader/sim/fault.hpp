@@ -23,6 +23,8 @@ enum class Problem {
   kReadOnly,
   kUseAfterFree,
   kUnsetValue,
+  kAbsentLane,
+  kUnwrittenBytes,
   kDoubleFree,
   kNotHeapBlock,
   kHeapFull,
@@ -64,6 +66,8 @@ struct Fault {
   bool is_write = false;
   bool result_is_read = false;  ///< The program looks at what the refused call returned.
   std::string detail;           ///< Words for the middle of a sentence.
+  std::string outcome;          ///< What became of an undefined value, if that was elsewhere.
+  Site outcome_site = 0;
 };
 
 /// The values of `cudaError_t` that the device itself produces.

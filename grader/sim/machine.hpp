@@ -11,6 +11,7 @@
 #include "sim/effort.hpp"
 #include "sim/memory.hpp"
 #include "sim/observer.hpp"
+#include "sim/origins.hpp"
 #include "sim/pools.hpp"
 #include "sim/progress.hpp"
 #include "sim/runtime/state.hpp"
@@ -81,6 +82,7 @@ class Machine {
   std::vector<SourceLocation> sites;  ///< The program's, then the host's.
 
   GlobalMemory memory;
+  Origins origins;
   FramePool frames;
   BlockPool blocks;
   Scheduler scheduler{schedule};
@@ -95,7 +97,6 @@ class Machine {
   std::uint64_t device_tasks = 0;  ///< Queued by device code, ever.
   std::size_t memory_in_use = 0;   ///< Besides frames.
   WorkCounts work;
-  Site junk_shuffle = 0;  ///< As Run::junk_shuffle.
   Ending ending = Ending::kFinished;
   CudaError error = kSuccess;
   Tracer* tracer = nullptr;  ///< One of the observers.

@@ -36,13 +36,26 @@ bool Region::reserve_pages() {
 }
 
 void Region::expect_unset_bits() {
-  if (written != nullptr || kind == RegionKind::kMapped) return;
-  written_storage_.reset(written = zeroed(size));
-  if (written == nullptr) throw std::bad_alloc();
+  if (written != nullptr || is_written_unseen) return;
+  start_unset();
   std::memset(written, 0xff, size);
 }
 
-void Region::mark_all_written() { written_storage_.reset(written = nullptr); }
+void Region::start_unset() {
+  is_written_unseen = false;
+  written_storage_.reset(written = zeroed(size));
+  if (written == nullptr) throw std::bad_alloc();
+}
+
+void Region::mark_written(std::size_t offset, std::size_t bytes) {
+  if (bytes == size) mark_all_written();
+  if (written != nullptr) std::memset(written + offset, 0xff, bytes);
+}
+
+void Region::mark_all_written() {
+  written_storage_.reset(written = nullptr);
+  origins.clear();
+}
 
 void Region::release() {
   is_live = false;
@@ -65,6 +78,7 @@ Region* GlobalMemory::map(void* memory, std::size_t size) {
   if (region == nullptr) return nullptr;
   region->data = static_cast<std::uint8_t*>(memory);
   region->size = size;
+  region->is_written_unseen = true;
   if (memory == nullptr && !region->reserve_pages()) return nullptr;
   region->start = reinterpret_cast<Address>(region->data);
   // Whatever was mapped here before is dead, and would hide the new region.

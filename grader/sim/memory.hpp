@@ -2,6 +2,7 @@
 /// Blocks of device memory, with a record of which bits have been written.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 
 #include "model/run.hpp"
 #include "sim/address.hpp"
+#include "sim/origin_map.hpp"
 
 namespace cdplab::sim {
 
@@ -32,16 +34,25 @@ class Region {
   Site allocated_at = 0;
   Site freed_at = 0;
   std::string name;
+  OriginMap origins;
+  bool is_written_unseen = false;  ///< The host may write here and not say so.
 
   /// Zeroed pages that cost nothing until they are touched. @return False if there is no room.
   bool reserve(bool initialized);
   /// The same for memory that the host shares. Its pages hold nothing else, so they can be closed.
   bool reserve_pages();
-  /// Starts to track initialisation, unless the host may write here unseen.
+  /// Starts to track initialisation, unless it is written unseen.
   void expect_unset_bits();
+  /// For memory that is not its own: nothing in it is set, and the host will tell of its writes.
+  void start_unset();
+  void mark_written(std::size_t offset, std::size_t bytes);
   void mark_all_written();
   void release();
 
+  [[nodiscard]] bool is_defined(std::size_t offset, std::size_t bytes) const {
+    return written == nullptr || std::all_of(written + offset, written + offset + bytes,
+                                             [](std::uint8_t bits) { return bits == 0xff; });
+  }
   [[nodiscard]] bool holds(Address address, std::size_t bytes) const {
     return bytes <= size && address - start <= size - bytes;
   }

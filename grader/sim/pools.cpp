@@ -27,6 +27,8 @@ Frame& FramePool::take(const Function& function, std::uint32_t width) {
   frame.states[kLiteralState].set = kAllLanes;
   frame.bytes.resize(std::size_t{function.frame_bytes} * width);
   frame.written.assign(frame.bytes.size(), 0);
+  frame.origins.clear();
+  frame.doubt = {};
   bytes_in_use_ += footprint(function, width);
   return frame;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/run.hpp"
+#include "sim/origin_map.hpp"
 #include "sim/work.hpp"
 
 namespace cdplab::sim {
@@ -44,6 +45,7 @@ struct Task {
   Task* parent = nullptr;
   Work work;
   Bytes arguments_written;  ///< As Region::written, for a launch's arguments; empty if all are.
+  OriginMap argument_origins;
   ThreadId launcher;
   Site site = 0;
   StreamId stream = kNoStream;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "sim/deliveries.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::sim {
@@ -44,9 +45,7 @@ Row find_row(Machine& machine, const Task& task, Address address, std::size_t by
 }
 
 void mark_written(const Row& row, std::size_t bytes) {
-  if (row.written() == nullptr) return;
-  if (bytes == row.region->size) return row.region->mark_all_written();
-  std::memset(row.written(), 0xff, bytes);
+  if (row.region != nullptr) row.region->mark_written(row.offset, bytes);
 }
 
 void announce(Machine& machine, const Task& task, const Row& row, std::size_t bytes,
@@ -73,9 +72,12 @@ void run_copy(Machine& machine, const Task& task, const Copy& copy) {
     std::memmove(to.data, from.data, copy.bytes);
     if (from.written() == nullptr) {
       mark_written(to, copy.bytes);
-    } else if (to.region != nullptr) {
+    } else if (to.region == nullptr || to.region->is_written_unseen) {
+      check_delivery(machine, Delivery::kCopy, *from.region, from.offset, copy.bytes, task.site);
+    } else {
       to.region->expect_unset_bits();
-      if (to.written() != nullptr) std::memmove(to.written(), from.written(), copy.bytes);
+      std::memmove(to.written(), from.written(), copy.bytes);
+      to.region->origins.copy(to.offset, from.region->origins, from.offset, copy.bytes);
     }
     announce(machine, task, from, copy.bytes, false);
     announce(machine, task, to, copy.bytes, true);

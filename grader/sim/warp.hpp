@@ -17,9 +17,19 @@ namespace cdplab::sim {
 /// Which lanes of a register hold a value. All zeros means that none does.
 struct RegisterState {
   LaneMask set = 0;
-  LaneMask partly_set = 0;  ///< Frame::unset_bits has the detail for these.
-  Site loaded_at = 0;       ///< Where the missing bits were read, if they came from memory.
-  const Region* loaded_from = nullptr;
+  LaneMask partly_set = 0;  ///< Frame::undefined has the detail for these.
+};
+
+/// The bits of a value that are not defined.
+struct Undefined {
+  std::uint64_t bits = 0;
+  OriginId origin = kNeverWritten;
+};
+
+/// Lanes whose result depends on an undefined value.
+struct Doubt {
+  LaneMask lanes = 0;
+  OriginId origin = kNeverWritten;
 };
 
 /// One lane's state as it went round a loop.
@@ -46,9 +56,11 @@ struct Frame {
 
   std::vector<std::uint64_t> values;  ///< Register `r` of lane `i` is at `r * width + i`.
   std::vector<RegisterState> states;
-  std::vector<std::uint64_t> unset_bits;  ///< As `values`; empty until needed.
-  std::vector<std::uint8_t> bytes;        ///< Local variables and parameters, lane after lane.
-  std::vector<std::uint8_t> written;      ///< As Region::written.
+  std::vector<Undefined> undefined;   ///< As `values`; empty until needed.
+  std::vector<std::uint8_t> bytes;    ///< Local variables and parameters, lane after lane.
+  std::vector<std::uint8_t> written;  ///< As Region::written.
+  OriginMap origins;
+  Doubt doubt;  ///< About what it returns.
 
   /// A library's operation is told at the user's line that called it.
   [[nodiscard]] Site site_of(const Op& op) const { return op.site != 0 ? op.site : call_site; }

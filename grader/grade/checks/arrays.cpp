@@ -34,6 +34,10 @@ class ArraysCheck : public Check {
 
   [[nodiscard]] std::string criterion() const override { return course::kResultCriterion; }
 
+  void prepare(Job& job) const override {
+    for (const course::Parameter& array : arrays_) job.arrays[array.array].is_output = true;
+  }
+
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     Findings findings;
     for (const course::Parameter& array : arrays_) {

@@ -65,7 +65,6 @@ class Emitter {
   Code& code;
   Function& function;
   Site site = 0;
-  bool tolerates_unset = false;  ///< The instruction comes from a library that computes on padding.
 
  private:
   /// Where one of the function's variables is.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 #include <utility>
 
@@ -14,12 +13,6 @@
 
 namespace cdplab::sim {
 namespace {
-
-bool is_collective_library(std::string_view path) {
-  constexpr std::array kMarks = {"cub/", "thrust/", "cuda/std/", "cuda/__", "cooperative_groups"};
-  return std::ranges::any_of(kMarks,
-                             [&](const char* mark) { return path.find(mark) != path.npos; });
-}
 
 void emit_unsupported(Function& function, Site site, std::string what) {
   function.ops.push_back({.run = exec::unsupported,
@@ -68,14 +61,12 @@ FunctionDecoder::FunctionDecoder(Code& code, LiteralPool& literals, const Symbol
     File& file = files_[number];
     file.user_name = user_files(path);
     if (file.user_name) names[number] = *file.user_name;
-    file.computes_on_padding = !file.user_name && is_collective_library(path);
   }
 }
 
 /// Library code that was inlined keeps the user's line from before it.
 void FunctionDecoder::follow_location(const ptx::Instruction& instruction, Emitter& out) {
   if (instruction.locations.empty()) return;
-  out.tolerates_unset = files_[instruction.locations.front().file].computes_on_padding;
   for (const auto& [file, line, column] : instruction.locations) {
     const std::optional<std::string>& name = files_[file].user_name;
     if (!name || line == 0) continue;

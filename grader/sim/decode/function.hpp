@@ -25,7 +25,6 @@ class FunctionDecoder {
  private:
   struct File {
     std::optional<std::string> user_name;
-    bool computes_on_padding = false;
   };
 
   void decode_body(const ptx::Function& source, Function& function);

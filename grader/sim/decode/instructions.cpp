@@ -39,16 +39,21 @@ UnsetRule unset_rule_of(const Opcode& opcode) {
   const std::string_view name = opcode.name();
   const bool is_integer = std::ranges::all_of(opcode.left(), [](std::string_view suffix) {
     const std::optional<ptx::Type> type = ptx::type_named(suffix);
-    return type && type->family != ptx::Type::Family::kFloat && type->bits > 1;
+    return type && type->family != ptx::Type::Family::kFloat;
   });
   if (name == "selp") return UnsetRule::kSelect;
-  if (!is_integer) return UnsetRule::kUse;
+  if (name == "mul" || name == "mad") {
+    const std::optional<ptx::Type> type = ptx::type_named(opcode.left().back());
+    if (type && type->family != ptx::Type::Family::kFloat) return UnsetRule::kProduct;
+  }
+  if (!is_integer) return UnsetRule::kSpread;
   // What bit fields and the packing of small members compile to.
   if (name == "cvt") return UnsetRule::kMove;
   if (name == "shl" || name == "shr" || name == "bfe") return UnsetRule::kShift;
   if (name == "prmt" || name == "bfi") return UnsetRule::kMerge;
+  if (name == "xor" || name == "not") return UnsetRule::kFlip;
   if (name == "and") return UnsetRule::kAnd;
-  return name == "or" ? UnsetRule::kOr : UnsetRule::kUse;
+  return name == "or" ? UnsetRule::kOr : UnsetRule::kSpread;
 }
 
 void decode_computation(Emitter& out, Opcode& opcode, Operands operands) {
@@ -57,7 +62,6 @@ void decode_computation(Emitter& out, Opcode& opcode, Operands operands) {
   require(operation && operands.size() == operation->source_count + 1);
   Op op{.run = exec::compute, .compute = operation->run, .detail = operation->modifiers};
   op.unset_rule = unset_rule_of(opcode);
-  op.spreads_unset = out.tolerates_unset;
   set_results(op, operands[0]);
   for (const ptx::Operand& operand : operands.subspan(1)) {
     op.sources[op.count] = out.source(operand, operation->source_types[op.count]);
@@ -166,7 +170,7 @@ void decode_atomic(Emitter& out, Opcode& opcode, Operands operands) {
   require(op.update != nullptr);
   const ptx::Type type = opcode.take_type();
   op.bytes = std::uint8_t(type.bytes());
-  op.unset_rule = name == "exch" ? UnsetRule::kMove : UnsetRule::kUse;
+  op.unset_rule = name == "exch" ? UnsetRule::kMove : UnsetRule::kSpread;
   set_sources(out, op, operands.subspan(1), type);
   out.address(operands[0], op);
   out.emit(op);

@@ -10,6 +10,7 @@
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/rendezvous.hpp"
+#include "sim/exec/undefined_choices.hpp"
 #include "sim/exec/unset.hpp"
 #include "sim/runtime/call.hpp"
 
@@ -49,6 +50,7 @@ void copy_span(const Frame& from, FrameSpan source, Frame& to, FrameSpan target,
     const std::size_t to_index = to.byte_index(lane, target.offset);
     std::memcpy(&to.bytes[to_index], &from.bytes[from_index], size);
     std::memcpy(&to.written[to_index], &from.written[from_index], size);
+    to.origins.copy(to_index, from.origins, from_index, size);
   }
 }
 
@@ -115,7 +117,8 @@ Frame* leave_frame(const Cursor& cursor, Frame& frame) {
 Flow jump(Cursor& cursor, const Op& op) { return go_to(cursor, op, op.detail); }
 
 Flow branch(Cursor& cursor, const Op& op) {
-  require_set(cursor, op, op.sources[0], 1, "in a condition");
+  if (!cursor.is_set(op.sources[0]) && pass_undefined_branch(cursor, op)) [[unlikely]]
+    return cursor.is_alone ? Flow::kNext : cursor.leave(Flow::kReselect);
   const std::uint64_t* condition = cursor.source(op.sources[0]);
   LaneMask taken = 0;
   if (cursor.lanes == kAllLanes) {
@@ -166,6 +169,8 @@ Flow return_to_caller(Cursor& cursor, const Op& /*op*/) {
   Frame& frame = *cursor.frame;
   const CallSite& site = frame.caller->function->calls[frame.call->detail];
   copy_span(frame, frame.function->result, *frame.caller, site.result, cursor.lanes);
+  if (frame.doubt.lanes != 0)
+    spoil_bytes(*frame.caller, site.result, {frame.doubt.lanes & cursor.lanes, frame.doubt.origin});
   cursor.next = frame.call + 1;
   cursor.enter(*leave_frame(cursor, frame));
   return cursor.is_alone ? Flow::kNext : cursor.leave(Flow::kReselect);

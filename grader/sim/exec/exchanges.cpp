@@ -19,8 +19,7 @@ struct Offer {
   const Op* op;
   LaneMask members;
   std::uint64_t value;
-  std::uint64_t unset;
-  RegisterState origin;
+  Undefined undefined;
 };
 
 using Offers = std::array<Offer, kWarpSize>;
@@ -34,28 +33,22 @@ LaneMask collect_offers(const Code& code, const Warp& warp, Offers& offers) {
     Frame& frame = *strand.frame;
     const std::uint64_t bits = low_bits(op.source_bits[0]);
     for (const unsigned lane : EachLane(strand.lanes)) {
-      offers[lane] = {&frame,
-                      &op,
-                      LaneMask(value_in(code, frame, op.base, lane)) | lane_bit(lane),
+      offers[lane] = {&frame, &op, LaneMask(value_in(code, frame, op.base, lane)) | lane_bit(lane),
                       value_in(code, frame, op.sources[0], lane) & bits,
-                      unset_bits(frame, op.sources[0], lane) & bits,
-                      frame.states[std::max(op.sources[0], kLiteralState)]};
+                      undefined_in(frame, op.sources[0], lane, op.source_bits[0])};
     }
   }
   return waiting;
 }
 
-/// An absent lane gives an undefined value, which reductions commonly fetch and then discard. So it
-/// is no mistake in itself, but it differs between schedules, and a result that relies on it does
-/// too. The junk is large, as a float and as an integer.
-Offer absent_offer(Machine& machine, Site site) {
-  constexpr std::uint64_t kJunk = 0x5a5a'5a5a;
-  if (!machine.schedule.reversed) return {};
-  if (machine.junk_shuffle == 0) machine.junk_shuffle = site;
-  return {.value = kJunk};
+/// Reductions commonly fetch from an absent lane and discard it, so that is no mistake in itself.
+Offer absent_offer(Machine& machine, Site site, Thread thread) {
+  const Origin origin{.sort = Origin::Sort::kAbsentLane, .site = site, .thread = thread.id()};
+  return {.undefined = {kAllBits, machine.origins.add(origin)}};
 }
 
-void shuffle(Machine& machine, const Offers& offers, LaneMask group, unsigned lane) {
+void shuffle(Machine& machine, const Warp& warp, const Offers& offers, LaneMask group,
+             unsigned lane) {
   const Code& code = machine.code;
   const Op& op = *offers[lane].op;
   Frame& frame = *offers[lane].frame;
@@ -74,10 +67,11 @@ void shuffle(Machine& machine, const Offers& offers, LaneMask group, unsigned la
   const bool is_in_range =
       Exchange(op.detail) == Exchange::kShuffleUp ? from >= bound : from <= bound;
   const unsigned source = is_in_range ? unsigned(from) : lane;
-  const Offer given =
-      has_lane(group, source) ? offers[source] : absent_offer(machine, frame.site_of(op));
+  const Offer given = has_lane(group, source)
+                          ? offers[source]
+                          : absent_offer(machine, frame.site_of(op), thread_of(warp, lane));
   assign(frame, op.results[0], lane, given.value);
-  set_unset_bits(frame, op.results[0], lane, given.unset, given.origin);
+  set_undefined(frame, op.results[0], lane, given.undefined);
   assign(frame, op.results[1], lane, is_in_range ? 1 : 0);
 }
 
@@ -96,6 +90,25 @@ std::uint64_t reduce(const Offer& first, const Offers& offers, LaneMask group) {
   return total;
 }
 
+/// What is undefined in the result of a vote, match or reduction.
+Undefined doubt_about_vote(Machine& machine, const Warp& warp, const Offers& offers,
+                           LaneMask group) {
+  LaneMask doubted = 0;
+  for (const unsigned lane : EachLane(group))
+    doubted |= LaneMask{offers[lane].undefined.bits != 0} << lane;
+  if (doubted == 0) return {};
+  const unsigned lane = lowest_lane(doubted);
+  const Offer& offer = offers[lane];
+  const auto exchange = Exchange(offer.op->detail);
+  const bool is_decided =
+      (exchange == Exchange::kVoteAny && lanes_offering(offers, group & ~doubted, 1) != 0) ||
+      (exchange == Exchange::kVoteAll && lanes_offering(offers, group & ~doubted, 0) != 0);
+  if (is_decided) return {};
+  return {exchange == Exchange::kBallot ? doubted : kAllBits,
+          machine.origins.computed(offer.undefined.origin, offer.frame->site_of(*offer.op),
+                                   thread_of(warp, lane).id())};
+}
+
 /// @param first The offer of the group's lowest lane.
 void carry_out(Machine& machine, const Warp& warp, const Offer& first, const Offers& offers,
                LaneMask group) {
@@ -104,12 +117,18 @@ void carry_out(Machine& machine, const Warp& warp, const Offer& first, const Off
     const auto exited = LaneMask(first.members & ~warp.live & low_bits(warp.width));
     return machine.announce(&Observer::on_warp_sync, warp, group | exited);
   }
+  if (exchange < Exchange::kVoteAll) {
+    for (const unsigned lane : EachLane(group)) shuffle(machine, warp, offers, group, lane);
+    return;
+  }
+  const Undefined undefined = doubt_about_vote(machine, warp, offers, group);
   const std::uint64_t total = exchange == Exchange::kReduce ? reduce(first, offers, group) : 0;
   const LaneMask ayes = lanes_offering(offers, group, 1);
   const bool all_agree = lanes_offering(offers, group, first.value) == group;
   for (const unsigned lane : EachLane(group)) {
     const auto give = [&](unsigned result, std::uint64_t value) {
       assign(*offers[lane].frame, offers[lane].op->results[result], lane, value);
+      set_undefined(*offers[lane].frame, offers[lane].op->results[result], lane, undefined);
     };
     switch (exchange) {
       case Exchange::kVoteAll: give(0, ayes == group ? 1 : 0); break;
@@ -122,7 +141,7 @@ void carry_out(Machine& machine, const Warp& warp, const Offer& first, const Off
         give(0, all_agree ? group : 0);
         give(1, all_agree ? 1 : 0);
         break;
-      default: shuffle(machine, offers, group, lane);
+      default: break;
     }
   }
 }
@@ -171,9 +190,6 @@ void complete_exchanges(Machine& machine, Warp& warp) {
 Flow exec::exchange(Cursor& cursor, const Op& op) {
   require_set(cursor, op, op.base, kWarpSize, "as a mask of lanes");
   require_set(cursor, op, op.sources[1], kWarpSize, "as a lane number");
-  if (Exchange(op.detail) >= Exchange::kVoteAll) {
-    require_set(cursor, op, op.sources[0], op.source_bits[0], "in a warp function");
-  }
   const std::uint64_t* members = cursor.source(op.base);
   for (const unsigned lane : EachLane(cursor.lanes)) {
     if (!has_lane(LaneMask(members[lane]), lane)) {

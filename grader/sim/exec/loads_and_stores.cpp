@@ -8,6 +8,7 @@
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/places.hpp"
+#include "sim/exec/undefined_choices.hpp"
 #include "sim/exec/unset.hpp"
 
 namespace cdplab::sim::exec {
@@ -47,19 +48,15 @@ auto with_word(unsigned bytes, const Visit& visit) {
   return visit(std::uint16_t{});
 }
 
-/// Memory of which each lane has its own part: lane `i` is at `offset_of(i)` from both starts.
+/// Memory of which each lane has its own part: lane `i` is at `offset_of(i)` from the start.
 template <class OffsetOf>
-struct View {
-  std::uint8_t* data;
-  std::uint8_t* written;  ///< Null if all is.
-  const Region* region;
+struct View : Place {
   OffsetOf offset_of;
 };
 
 template <class OffsetOf>
-View<OffsetOf> view(std::uint8_t* data, std::uint8_t* written, const Region* region,
-                    OffsetOf offset_of) {
-  return {data, written, region, offset_of};
+View<OffsetOf> view(const Place& start, OffsetOf offset_of) {
+  return {start, offset_of};
 }
 
 template <class Word, class OffsetOf>
@@ -79,10 +76,12 @@ void read_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const Vie
     for_lanes(lanes, [&](unsigned lane) { result[lane] = extend(word_at(from.data, lane)); });
     cursor.states[op.results[i]].set |= lanes;
     if (any_unset == 0) continue;
-    const RegisterState origin{.loaded_at = cursor.site(op), .loaded_from = from.region};
     for (const unsigned lane : EachLane(lanes)) {
       const auto unset = Word(~word_at(from.written, lane));
-      set_unset_bits(*cursor.frame, op.results[i], lane, extend(unset), origin);
+      if (unset == 0) continue;
+      const Place place = from.after(from.offset_of(lane) + i * sizeof(Word));
+      set_undefined(*cursor.frame, op.results[i], lane,
+                    {extend(unset), origin_at(cursor, op, lane, place)});
     }
   }
 }
@@ -107,6 +106,12 @@ bool write_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const Vi
     } else {
       for (const unsigned lane : EachLane(lanes)) write_lane(lane);
     }
+    for (const unsigned lane : EachLane(is_set ? 0 : lanes)) {
+      const Undefined stored = undefined_in(*cursor.frame, op.sources[i], lane, 8 * sizeof(Word));
+      if (stored.bits == 0) continue;
+      store_origin(cursor, op, lane, to.after(to.offset_of(lane) + i * sizeof(Word)),
+                   stored.origin);
+    }
   }
   return changed != 0;
 }
@@ -125,23 +130,20 @@ bool write_to(const Cursor& cursor, const Op& op, LaneMask lanes, const View<Off
 auto frame_view(const Cursor& cursor, const Op& op) {
   Frame& frame = *cursor.frame;
   const std::size_t stride = frame.function->frame_bytes;
-  return view(frame.bytes.data() + op.offset, frame.written.data() + op.offset, nullptr,
-              [stride](unsigned lane) { return lane * stride; });
+  return view(start_of(frame).after(op.offset), [stride](unsigned lane) { return lane * stride; });
 }
 
 auto place_view(const Place& place) {
-  return view(place.data, place.written, place.region, [](unsigned) { return std::size_t{0}; });
+  return view(place, [](unsigned) { return std::size_t{0}; });
 }
 
 auto region_view(Region& region, const Addresses& addresses) {
-  return view(
-      region.data, region.written, &region,
-      [&addresses, start = region.start](unsigned lane) { return addresses[lane] - start; });
+  return view(start_of(region), [&addresses, start = region.start](unsigned lane) {
+    return addresses[lane] - start;
+  });
 }
 
 void find_addresses(const Cursor& cursor, const Op& op, Addresses& addresses) {
-  const bool is_narrow = op.space == ptx::Space::kShared || op.space == ptx::Space::kLocal;
-  require_set(cursor, op, op.base, is_narrow ? 32 : 64, "as an address");
   const std::uint64_t* base = cursor.source(op.base);
   const auto offset = Address(op.offset);
   for_lanes(cursor.lanes, [&](unsigned lane) { addresses[lane] = base[lane] + offset; });
@@ -149,6 +151,10 @@ void find_addresses(const Cursor& cursor, const Op& op, Addresses& addresses) {
   for (const unsigned lane : EachLane(cursor.lanes)) {
     addresses[lane] = generic_address(cursor.warp, lane, op.space, addresses[lane]);
   }
+}
+
+void require_address(const Cursor& cursor, const Op& op) {
+  require_set(cursor, op, op.base, op.address_bits(), "as an address");
 }
 
 /// @pre The region holds the access of some lane.
@@ -192,13 +198,40 @@ Flow await_strong(Cursor& cursor, const Op& op, const Addresses& addresses) {
   return is_visible ? await_turn(cursor, Visible::kVolatile) : Flow::kNext;
 }
 
+/// Keeps track of what an atomic leaves undefined in memory. @return The same of what it found.
+template <class Word>
+Undefined follow_update(const Cursor& cursor, const Op& op, unsigned lane, Place place,
+                        bool writes) {
+  Undefined stored =
+      undefined_in(*cursor.frame, op.sources[op.compares ? 1 : 0], lane, 8 * op.bytes);
+  if (stored.bits != 0 && place.written == nullptr && place.region != nullptr) {
+    place.region->expect_unset_bits();
+    place = start_of(*place.region).after(place.index);
+  }
+  Undefined found{place.written == nullptr ? 0U : Word(~read_word<Word>(place.written))};
+  if (found.bits != 0) found.origin = origin_at(cursor, op, lane, place);
+  if (op.unset_rule == UnsetRule::kSpread) {
+    // No program means to count up from nothing, so that is told at once.
+    if (found.bits != 0 && (op.compares || place.origins->at(place.index) == kNeverWritten)) {
+      report_undefined(cursor, op, lane, found.origin, "in an atomic operation");
+      found = {};
+    }
+    if (found.bits != 0) stored = found;
+    if (!writes) stored = {};
+    if (stored.bits != 0 && !op.compares) stored = computed_from(cursor, op, lane, stored.origin);
+  }
+  if (place.written != nullptr) write_word<Word>(place.written, ~stored.bits);
+  if (stored.bits != 0) store_origin(cursor, op, lane, place, stored.origin);
+  return found;
+}
+
 template <class Word>
 void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& addresses) {
   const Place place = locate(cursor, op, lane, addresses[lane], op.bytes, true);
   std::uint64_t& result = cursor.result(op.results[0])[lane];
   if (place.data == nullptr) {
     result = 0;
-    return;
+    return set_undefined(*cursor.frame, op.results[0], lane, {});
   }
   const Word old = read_word<Word>(place.data);
   const std::uint64_t operand = cursor.source(op.sources[0])[lane];
@@ -206,14 +239,6 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& a
   updated[lane] = op.update({old, operand, cursor.source(op.sources[1])[lane],
                              window_of(addresses[lane]) == Window::kShared});
   const bool writes = !op.compares || old == Word(operand);
-  const auto unset = Word(place.written == nullptr ? 0 : ~read_word<Word>(place.written));
-  if (unset != 0 && op.unset_rule == UnsetRule::kUse) {
-    Fault fault = cursor.fault(Problem::kUnsetValue, op, lane);
-    fault.region = place.region;
-    fault.other_site = fault.site;
-    fault.detail = "in an atomic operation";
-    cursor.machine.report(fault);
-  }
   if (place.region != nullptr) {
     announce(cursor, op,
              {.sort = writes ? Access::Sort::kUpdate : Access::Sort::kRead,
@@ -223,11 +248,10 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& a
               .values = {updated.data()}});
   }
   write_word<Word>(place.data, updated[lane]);
-  if (place.written != nullptr) write_word<Word>(place.written, ~std::uint64_t{0});
+  const Undefined found = follow_update<Word>(cursor, op, lane, place, writes);
   if (Word(updated[lane]) != old) cursor.machine.progress.note_change();
   result = old;
-  set_unset_bits(*cursor.frame, op.results[0], lane, op.unset_rule == UnsetRule::kUse ? 0 : unset,
-                 {.loaded_at = cursor.site(op), .loaded_from = place.region});
+  set_undefined(*cursor.frame, op.results[0], lane, found);
 }
 
 }  // namespace
@@ -236,6 +260,8 @@ Flow load(Cursor& cursor, const Op& op) {
   Addresses addresses;
   find_addresses(cursor, op, addresses);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
+  const Doubt doubt =
+      cursor.is_set(op.base) ? Doubt{} : doubt_about_addresses(cursor, op, addresses.data());
   const unsigned bytes = op.bytes * op.count;
   for (LaneMask left = cursor.lanes, group = 0; left != 0; left &= ~group) {
     const unsigned lane = lowest_lane(left);
@@ -252,10 +278,12 @@ Flow load(Cursor& cursor, const Op& op) {
     }
     read_from(cursor, op, group, region_view(*place.region, addresses));
   }
+  if (doubt.lanes != 0) spoil_results(cursor, op, doubt);
   return op.strength.scope == Scope::kNone ? Flow::kNext : after_poll(cursor, op, addresses);
 }
 
 Flow store(Cursor& cursor, const Op& op) {
+  require_address(cursor, op);
   Addresses addresses;
   find_addresses(cursor, op, addresses);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
@@ -296,11 +324,7 @@ Flow store_frame(Cursor& cursor, const Op& op) {
 }
 
 Flow load_argument(Cursor& cursor, const Op& op) {
-  Task& task = cursor.task();
-  Bytes& written = task.arguments_written;
-  const Place place{&std::get<KernelLaunch>(task.work).arguments[op.offset],
-                    written.empty() ? nullptr : &written[op.offset]};
-  read_from(cursor, op, cursor.lanes, place_view(place));
+  read_from(cursor, op, cursor.lanes, place_view(arguments_of(cursor.task()).after(op.offset)));
   return Flow::kNext;
 }
 
@@ -308,9 +332,8 @@ Flow atomic(Cursor& cursor, const Op& op) {
   if (const Flow flow = await_turn(cursor, Visible::kAtomic); flow != Flow::kNext) return flow;
   Addresses addresses;
   find_addresses(cursor, op, addresses);
-  require_set(cursor, op, op.sources[0], 8 * op.bytes, "in an atomic operation");
-  require_set(cursor, op, op.sources[1], 8 * op.bytes, "in an atomic operation");
-  cursor.mark_set(op.results[0]);
+  require_address(cursor, op);
+  if (op.compares) require_set(cursor, op, op.sources[0], 8 * op.bytes, "in an atomic operation");
   with_word(op.bytes, [&]<class Word>(Word) {
     cursor.warp.order.for_each(
         cursor.lanes, [&](unsigned lane) { update_lane<Word>(cursor, op, lane, addresses); });

@@ -68,8 +68,7 @@ class Locator {
     }
     if (!region.is_live) return survive(Problem::kUseAfterFree, &region);
     if (is_write_ && region.kind == RegionKind::kConstant) fail(Problem::kReadOnly, &region);
-    return {region.data + offset, region.written == nullptr ? nullptr : region.written + offset,
-            &region};
+    return start_of(region).after(std::size_t(offset));
   }
 
   [[nodiscard]] Place in_global() const {
@@ -129,28 +128,28 @@ class Locator {
                                        : windows.variables[window - 1];
     const std::int64_t offset = offset_in_slot(address_) - windows.start_of(window);
     if (offset < 0 || offset + bytes_ > span.size) fail(Problem::kLocalOutOfBounds);
-    const std::size_t index = frame->byte_index(lane_, span.offset + std::size_t(offset));
-    return {&frame->bytes[index], &frame->written[index]};
+    return start_of(*frame).after(frame->byte_index(lane_, span.offset + std::size_t(offset)));
   }
 
-  [[nodiscard]] Place in_bytes(Bytes& bytes, Bytes& written, std::uint64_t offset) const {
-    if (offset + bytes_ > bytes.size()) fail(Problem::kLocalOutOfBounds);
-    return {&bytes[offset], written.empty() ? nullptr : &written[offset]};
+  [[nodiscard]] Place in_bytes(const Place& start, std::size_t size, std::uint64_t offset) const {
+    if (offset + bytes_ > size) fail(Problem::kLocalOutOfBounds);
+    return start.after(offset);
   }
 
   [[nodiscard]] Place in_arguments() const {
     if (is_write_) fail(Problem::kReadOnly);
     Task& task = cursor_.task();
-    return in_bytes(std::get<KernelLaunch>(task.work).arguments, task.arguments_written,
-                    without_window(address_));
+    return in_bytes(arguments_of(task), task.launch().arguments.size(), without_window(address_));
   }
 
   [[nodiscard]] Place in_launch_buffer() const {
     std::vector<LaunchBuffer>& buffers = cursor_.machine.runtime.launch_buffers;
     const std::uint64_t index = without_window(address_) >> 32;
     if (index >= buffers.size() || !buffers[index].is_open) fail(Problem::kWildPointer);
-    return in_bytes(buffers[index].launch.arguments, buffers[index].written,
-                    std::uint32_t(address_));
+    LaunchBuffer& buffer = buffers[index];
+    return in_bytes(
+        {buffer.launch.arguments.data(), buffer.written.data(), nullptr, &buffer.origins},
+        buffer.written.size(), std::uint32_t(address_));
   }
 
   const Cursor& cursor_;

@@ -16,7 +16,26 @@ struct Place {
   std::uint8_t* data = nullptr;     ///< Null after a fault that the program survives.
   std::uint8_t* written = nullptr;  ///< As Region::written.
   Region* region = nullptr;         ///< Null for memory that no other thread can reach.
+  OriginMap* origins = nullptr;
+  std::size_t index = 0;  ///< Into `origins`.
+
+  [[nodiscard]] Place after(std::size_t bytes) const {
+    return {data + bytes, written == nullptr ? nullptr : written + bytes, region, origins,
+            index + bytes};
+  }
 };
+
+[[nodiscard]] inline Place start_of(Region& region) {
+  return {region.data, region.written, &region, &region.origins};
+}
+[[nodiscard]] inline Place start_of(Frame& frame) {
+  return {frame.bytes.data(), frame.written.data(), nullptr, &frame.origins};
+}
+[[nodiscard]] inline Place arguments_of(Task& task) {
+  Bytes& written = task.arguments_written;
+  return {std::get<KernelLaunch>(task.work).arguments.data(),
+          written.empty() ? nullptr : written.data(), nullptr, &task.argument_origins};
+}
 
 /// @param address Generic.
 /// @param bytes A power of two, to which the address must be aligned.

@@ -21,11 +21,9 @@ Flow map_lanes(Cursor& cursor, const Op& op, const Convert& convert) {
     cursor.mark_set(op.results[0]);
     return Flow::kNext;
   }
-  const RegisterState origin = cursor.state(op.sources[0]);
-  for (const unsigned lane : EachLane(cursor.lanes)) {
-    const std::uint64_t unset = unset_bits(*cursor.frame, op.sources[0], lane);
-    set_unset_bits(*cursor.frame, op.results[0], lane, unset, origin);
-  }
+  for (const unsigned lane : EachLane(cursor.lanes))
+    set_undefined(*cursor.frame, op.results[0], lane,
+                  undefined_in(*cursor.frame, op.sources[0], lane));
   return Flow::kNext;
 }
 
@@ -71,30 +69,27 @@ Flow pack(Cursor& cursor, const Op& op) {
   const unsigned bits = 8 * op.bytes;
   for (const unsigned lane : EachLane(cursor.lanes)) {
     std::uint64_t value = 0;
-    std::uint64_t unset = 0;
-    RegisterState origin;
+    Undefined whole;
     for (unsigned i = 0; i < op.count; ++i) {
-      const std::uint64_t part_unset = unset_bits(*cursor.frame, op.sources[i], lane);
+      const Undefined part = undefined_in(*cursor.frame, op.sources[i], lane, bits);
       value |= (cursor.source(op.sources[i])[lane] & low_bits(bits)) << i * bits;
-      unset |= (part_unset & low_bits(bits)) << i * bits;
-      if (part_unset != 0) origin = cursor.state(op.sources[i]);
+      if (part.bits != 0) whole = {whole.bits | part.bits << i * bits, part.origin};
     }
     cursor.result(op.results[0])[lane] = value;
-    set_unset_bits(*cursor.frame, op.results[0], lane, unset, origin);
+    set_undefined(*cursor.frame, op.results[0], lane, whole);
   }
   return Flow::kNext;
 }
 
 Flow unpack(Cursor& cursor, const Op& op) {
   const unsigned bits = 8 * op.bytes;
-  const RegisterState origin = cursor.state(op.sources[0]);
   for (const unsigned lane : EachLane(cursor.lanes)) {
     const std::uint64_t value = cursor.source(op.sources[0])[lane];
-    const std::uint64_t unset = unset_bits(*cursor.frame, op.sources[0], lane);
+    const Undefined whole = undefined_in(*cursor.frame, op.sources[0], lane);
     for (unsigned i = 0; i < op.count; ++i) {
       cursor.result(op.results[i])[lane] = value >> i * bits & low_bits(bits);
-      set_unset_bits(*cursor.frame, op.results[i], lane, unset >> i * bits & low_bits(bits),
-                     origin);
+      set_undefined(*cursor.frame, op.results[i], lane,
+                    {whole.bits >> i * bits & low_bits(bits), whole.origin});
     }
   }
   return Flow::kNext;

@@ -1,11 +1,10 @@
 #include "sim/exec/unset.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace cdplab::sim {
 namespace {
-
-constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
 
 using SourceBits = std::array<std::uint64_t, alu::kMaxSources>;
 
@@ -19,86 +18,119 @@ std::uint64_t move_masks(const Op& op, const SourceBits& values, const SourceBit
   return results[0];
 }
 
-/// How many leading sources may be unset without that being a use.
-unsigned tolerated_sources(const Op& op, const SourceBits& unset) {
+/// How many leading sources have bits that the operation only moves, masks or drops.
+unsigned passed_sources(const Op& op, const SourceBits& values, const SourceBits& unset) {
+  const auto is_zero = [&](unsigned i) { return (values[i] | unset[i]) == 0; };
   switch (op.unset_rule) {
-    case UnsetRule::kUse: return 0;
+    case UnsetRule::kSpread: return 0;
     case UnsetRule::kMove: return 1;
-    case UnsetRule::kShift: return unset[0] == low_bits(op.source_bits[0]) ? 0 : 1;
+    case UnsetRule::kShift: return 1;
+    case UnsetRule::kProduct: return is_zero(0) || is_zero(1) ? 2 : 0;
     default: return 2;
   }
 }
 
-std::uint64_t unset_result(const Op& op, const SourceBits& values, const SourceBits& unset) {
+std::uint64_t passed_bits(const Op& op, const SourceBits& values, const SourceBits& unset) {
   switch (op.unset_rule) {
-    case UnsetRule::kUse: return 0;
     case UnsetRule::kMove:
     case UnsetRule::kShift: return move_masks(op, values, unset, 1);
     case UnsetRule::kMerge: return move_masks(op, values, unset, 2);
     case UnsetRule::kSelect: return values[2] != 0 ? unset[0] : unset[1];
     case UnsetRule::kAnd: return (unset[0] & (unset[1] | values[1])) | (unset[1] & values[0]);
     case UnsetRule::kOr: return (unset[0] & (unset[1] | ~values[1])) | (unset[1] & ~values[0]);
+    case UnsetRule::kFlip: return unset[0] | unset[1];
+    default: return 0;
   }
-  return 0;
 }
 
-void report_lane(const Cursor& cursor, const Op& op, Slot slot, unsigned lane, const char* use) {
-  const RegisterState& state = cursor.state(slot);
-  Fault fault = cursor.fault(Problem::kUnsetValue, op, lane);
-  fault.other_site = state.loaded_at;
-  fault.region = state.loaded_from;
-  fault.detail = use;
-  cursor.machine.report(fault);
+Undefined result_for(const Cursor& cursor, const Op& op, const alu::Lanes& lanes, unsigned lane) {
+  SourceBits values{};
+  SourceBits unset{};
+  std::array<OriginId, alu::kMaxSources> origins{};
+  for (unsigned i = 0; i < op.count; ++i) {
+    const Undefined source = undefined_in(*cursor.frame, op.sources[i], lane, op.source_bits[i]);
+    values[i] = lanes.sources[i][lane] & low_bits(op.source_bits[i]);
+    unset[i] = source.bits;
+    origins[i] = source.origin;
+  }
+  for (unsigned i = passed_sources(op, values, unset); i < op.count; ++i) {
+    if (unset[i] != 0) return computed_from(cursor, op, lane, origins[i]);
+  }
+  const std::uint64_t bits = passed_bits(op, values, unset);
+  if (bits == 0) return {};
+  const bool is_first = op.unset_rule == UnsetRule::kSelect ? values[2] != 0 : unset[0] != 0;
+  const OriginId origin = origins[is_first ? 0 : 1];
+  // Packing a struct's members shifts their padding too, but never a word of nothing else.
+  const bool computes =
+      op.unset_rule == UnsetRule::kFlip ||
+      (op.unset_rule == UnsetRule::kShift && unset[0] == low_bits(op.source_bits[0]));
+  return {bits, computes ? computed_from(cursor, op, lane, origin).origin : origin};
 }
 
 }  // namespace
 
-void set_unset_bits(Frame& frame, Slot slot, unsigned lane, std::uint64_t bits,
-                    const RegisterState& origin) {
+void set_undefined(Frame& frame, Slot slot, unsigned lane, Undefined undefined) {
   RegisterState& state = frame.states[slot];
-  if (bits == 0) {
+  if (undefined.bits == 0) {
     state.set |= lane_bit(lane);
     return;
   }
-  frame.unset_bits.resize(frame.values.size());
-  frame.unset_bits[std::size_t(slot) * frame.width + lane] = bits;
-  state = {state.set & ~lane_bit(lane), state.partly_set | lane_bit(lane), origin.loaded_at,
-           origin.loaded_from};
+  frame.undefined.resize(frame.values.size());
+  frame.undefined[std::size_t(slot) * frame.width + lane] = undefined;
+  state = {state.set & ~lane_bit(lane), state.partly_set | lane_bit(lane)};
+}
+
+Undefined computed_from(const Cursor& cursor, const Op& op, unsigned lane, OriginId origin) {
+  return {kAllBits,
+          cursor.machine.origins.computed(origin, cursor.site(op), cursor.thread(lane).id())};
+}
+
+OriginId origin_at(const Cursor& cursor, const Op& op, unsigned lane, const Place& place) {
+  std::size_t byte = 0;
+  while (place.written[byte] == 0xff) ++byte;
+  const OriginId stored = place.origins->at(place.index + byte);
+  if (stored != kNeverWritten) return stored;
+  return cursor.machine.origins.add({.sort = Origin::Sort::kMemory,
+                                     .site = cursor.site(op),
+                                     .region = place.region,
+                                     .thread = cursor.thread(lane).id()});
+}
+
+void store_origin(const Cursor& cursor, const Op& op, unsigned lane, const Place& place,
+                  OriginId origin) {
+  Origins& origins = cursor.machine.origins;
+  if (origin == Origins::kUnsetVariable && place.region != nullptr)
+    origin = origins.add({.site = cursor.site(op), .thread = cursor.thread(lane).id()});
+  if (place.written != nullptr) return place.origins->fill(place.index, op.bytes, origin);
+  if (!origins[origin].may_be_padding())
+    report_undefined(cursor, op, lane, origin, "by storing it in the host's memory");
+}
+
+void report_undefined(const Cursor& cursor, const Op& op, unsigned lane, OriginId origin,
+                      const char* use) {
+  cursor.machine.report(
+      cursor.machine.origins.fault(origin, {cursor.thread(lane).id(), cursor.site(op), use}));
 }
 
 void report_unset(const Cursor& cursor, const Op& op, Slot slot, unsigned bits, const char* use) {
   for (const unsigned lane : EachLane(cursor.lanes)) {
-    if ((unset_bits(*cursor.frame, slot, lane) & low_bits(bits)) != 0) {
-      report_lane(cursor, op, slot, lane, use);
-    }
+    const Undefined undefined = undefined_in(*cursor.frame, slot, lane, bits);
+    if (undefined.bits != 0) report_undefined(cursor, op, lane, undefined.origin, use);
   }
 }
 
 void compute_with_unset(const Cursor& cursor, const Op& op, const alu::Lanes& lanes) {
-  std::array<std::uint64_t, kWarpSize> results_unset{};
-  RegisterState origin;
-  for (const unsigned lane : EachLane(cursor.lanes)) {
-    SourceBits values{};
-    SourceBits unset{};
-    for (unsigned i = 0; i < op.count; ++i) {
-      values[i] = lanes.sources[i][lane];
-      unset[i] = unset_bits(*cursor.frame, op.sources[i], lane) & low_bits(op.source_bits[i]);
-      if (unset[i] != 0) origin = cursor.state(op.sources[i]);
-    }
-    const auto first_use = std::find_if(unset.begin() + tolerated_sources(op, unset), unset.end(),
-                                        [](std::uint64_t bits) { return bits != 0; });
-    if (first_use == unset.end()) {
-      results_unset[lane] = unset_result(op, values, unset);
-    } else if (op.spreads_unset) {
-      results_unset[lane] = kAllBits;
-    } else {
-      report_lane(cursor, op, op.sources[first_use - unset.begin()], lane, "in a calculation");
-    }
-  }
+  LaneMask set = kAllLanes;
+  for (unsigned i = 0; i < op.count; ++i) set &= cursor.state(op.sources[i]).set;
+  std::array<Undefined, kWarpSize> results{};
+  for (const unsigned lane : EachLane(cursor.lanes & ~set))
+    results[lane] = result_for(cursor, op, lanes, lane);
   op.compute(lanes);
-  for (const unsigned lane : EachLane(cursor.lanes)) {
-    set_unset_bits(*cursor.frame, op.results[0], lane, results_unset[lane], origin);
-    set_unset_bits(*cursor.frame, op.results[1], lane, results_unset[lane], origin);
+  for (const Slot slot : {op.results[0], op.results[1]}) {
+    if (slot == kSinkSlot) continue;
+    cursor.mark_set(slot);
+    for (const unsigned lane : EachLane(cursor.lanes & ~set))
+      set_undefined(*cursor.frame, slot, lane, results[lane]);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/places.hpp"
+#include "sim/exec/unset.hpp"
 
 namespace cdplab::sim {
 namespace {
@@ -39,12 +40,13 @@ bool is_all_set(const std::uint8_t* written, std::size_t bytes) {
 
 void Call::copy_argument(std::size_t index, void* to, std::size_t bytes) const {
   if (index >= site_.arguments.size()) return;
-  const Frame& frame = *cursor_.frame;
-  const std::size_t start = frame.byte_index(lane_, site_.arguments[index].offset);
+  Frame& frame = *cursor_.frame;
+  const Place place = start_of(frame).after(frame.byte_index(lane_, site_.arguments[index].offset));
   bytes = std::min<std::size_t>(bytes, site_.arguments[index].size);
-  std::copy_n(frame.bytes.data() + start, bytes, static_cast<std::uint8_t*>(to));
-  if (!is_all_set(frame.written.data() + start, bytes)) {
-    machine.report(fault(Problem::kUnsetValue, "in a call of the CUDA runtime"));
+  std::copy_n(place.data, bytes, static_cast<std::uint8_t*>(to));
+  if (!is_all_set(place.written, bytes)) {
+    report_undefined(cursor_, op_, lane_, origin_at(cursor_, op_, lane_, place),
+                     "in a call of the CUDA runtime");
   }
 }
 
@@ -53,9 +55,7 @@ std::uint64_t Call::read(Address address, unsigned bytes, const char* use) const
   if (place.data == nullptr) return 0;
   announce_word(*this, cursor_.warp, Access::Sort::kRead, place, address, bytes, 0);
   if (!is_all_set(place.written, bytes)) {
-    Fault unset = fault(Problem::kUnsetValue, use);
-    unset.region = place.region;
-    machine.report(unset);
+    report_undefined(cursor_, op_, lane_, origin_at(cursor_, op_, lane_, place), use);
   }
   std::uint64_t value = 0;
   std::memcpy(&value, place.data, bytes);

@@ -76,6 +76,7 @@ CudaError try_launch(const Call& call, LaunchBuffer buffer, std::uint64_t stream
   machine.budget.spend_on_bytes(2 * buffer.written.size());
   call.enqueue({.work = std::move(buffer.launch),
                 .arguments_written = std::move(buffer.written),
+                .argument_origins = std::move(buffer.origins),
                 .stream = stream,
                 .holds_launch_slot = true});
   return kSuccess;

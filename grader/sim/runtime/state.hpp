@@ -19,6 +19,7 @@ struct LaunchBuffer {
   Address kernel = 0;
   KernelLaunch launch;
   Bytes written;
+  OriginMap origins;
 };
 
 struct DeviceEvent {

@@ -8,6 +8,7 @@ suites += {
       'limits_test.cpp',
       'random_programs_test.cpp',
       'run_test.cpp',
+      'undefined_test.cpp',
       'volatile_test.cpp',
     ),
     'dependencies': execute_dep,

@@ -36,7 +36,7 @@ class Kernel {
             .grid = grid,
             .block = block,
             .arguments = {ArrayArgument{0}},
-            .arrays = {{.name = "p", .bytes = Bytes(kElements * sizeof(int))}}};
+            .arrays = {{.name = "p", .bytes = Bytes(kElements * sizeof(int)), .is_output = true}}};
   }
 
   [[nodiscard]] Run run(const Job& job, const std::string& schedule = "children-last") const {

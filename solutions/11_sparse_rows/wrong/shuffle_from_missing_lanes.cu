@@ -1,5 +1,5 @@
 // The last warp of a block is not full, and adds up what it fetches from lanes that do not exist.
-// expect: schedule-dependent
+// expect: uninitialized-read
 
 constexpr int kThreads = 100;
 constexpr int kEntriesPerThread = 4;
