@@ -135,8 +135,8 @@ const Mistakes kMistakes[] = {
     {"ShapedArray", 2, "b[2][5]", R"(__global__ void work(int* a, int* b) {
       b[21] = threadIdx.x;  // CAUSE
     })"},
-    {"SharedTile", 2, "tile[3][1]", R"(__global__ void work(int* a, int* b) {
-      __shared__ float tile[4][5];
+    {"TableVariable", 2, "tile[3][1]", R"(__device__ float tile[4][5];
+    __global__ void work(int* a, int* b) {
       tile[3][1] = threadIdx.x;  // CAUSE
     })"},
     {"MemberOfAVariable", 2, "curves[1].control[2].y", R"(
