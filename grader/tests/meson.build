@@ -23,6 +23,7 @@ subdir('cudart')
 subdir('lms')
 subdir('cohort')
 subdir('cli')
+subdir('python')
 subdir('fuzz')
 subdir('sanitize')
 

@@ -17,6 +17,7 @@ clone() {
   as_student git clone --quiet file:///home/origin/cdplab.git
   rm -r /home/origin
   install -m 644 cdplab/solutions/03_parent_child/parent_child.cu /tmp/solution.cu
+  install -m 644 cdplab/solutions/f1_vector_add/vector_add.cu /tmp/
   install -m 644 cdplab/grader/tests/cudart/faults/parent_reads_child.{good,bad}.cu /tmp/
   cd cdplab
 }
@@ -89,6 +90,23 @@ case_package() {
   # It is not activated, and a toolkit that the shell names must not displace its own.
   install -D /bin/false /tmp/other/bin/nvcc
   CUDA_HOME=/tmp/other as_student bash /try/use.sh "$home/énv/bin/cdplab" "$home/énv"
+}
+
+# The git URL makes the wheel on its way, so one build serves both.
+case_pip() {
+  local name wheel
+  apt-get -qq update
+  DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends g++ python3-venv
+  clone
+  cd "$home"
+  for name in git whéel; do as_student python3 -m venv "$name env"; done
+  as_student "git env/bin/pip" install --quiet "git+file://$home/cdplab@$(as_student git -C cdplab rev-parse HEAD)"
+  wheel=$(find "$home/.cache/pip/wheels" -name 'cdplab-*.whl')
+  as_student "whéel env/bin/pip" install --quiet "$wheel"
+  rm -r cdplab .cache
+  for name in git whéel; do
+    as_student bash /try/use.sh "$home/$name env/bin/cdplab" "$home/$name env/.*/nvidia/cu13"
+  done
 }
 
 expect_manual_and_completion() {

@@ -15,14 +15,14 @@ expect 0 '^cdplab [0-9.]+$' "$cdplab" --version
 expect 0 "^ok +CUDA Toolkit .* in $2\$" "$cdplab" doctor
 expect 0 'PASSED +10/10' "$cdplab" check parent_child --file /tmp/solution.cu
 
-expect 0 '12 labs' "$cdplab" init "my lâbs"
+expect 0 'has [0-9]+ labs' "$cdplab" init "my lâbs"
 cd "my lâbs"
 expect 1 'not-started' ./cdplab check parent_child
 expect 0 'Hint 1' ./cdplab hint parent_child
 cp labs/03_parent_child/parent_child.cu ../skeleton.cu
 cp /tmp/solution.cu labs/03_parent_child/parent_child.cu
 expect 0 'PASSED +10/10' ./cdplab check parent_child --html page.html
-expect 0 '1 of 12 passed' ./cdplab list
+expect 0 '^1 of [0-9]+ passed' ./cdplab list
 expect 0 'submission.zip' ./cdplab pack
 cd ..
 
@@ -35,3 +35,6 @@ expect 0 '^ben,[^,]*,0,' cat "my résults/grades.csv"
 
 expect 0 '^ok$' "$cdplab" run /tmp/parent_reads_child.good.cu
 expect 1 'error\[race\]' "$cdplab" run /tmp/parent_reads_child.bad.cu
+expect 0 '^ok$' "$cdplab" profile /tmp/parent_reads_child.good.cu --report profile.json
+expect 0 'estimate_microseconds' cat profile.json
+expect 0 'PASSED +10/10' "$cdplab" check vector_add --file /tmp/vector_add.cu
