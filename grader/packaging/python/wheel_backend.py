@@ -15,8 +15,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import conda_forge
 import mesonpy
-import rattler
 
 build_sdist = mesonpy.build_sdist
 
@@ -35,15 +35,6 @@ def library_specs() -> list[str]:
         for spec, comment in lines
         if not re.fullmatch(r"# \w+", comment) and not spec.startswith(TOOLS)
     ]
-
-
-async def unpack_libraries(prefix: Path) -> None:
-    packages = await rattler.solve(
-        ["conda-forge"],
-        library_specs() + OLD_ENOUGH,
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(packages, prefix, show_progress=False)
 
 
 def use_libraries(prefix: Path) -> None:
@@ -70,7 +61,7 @@ def build_wheel(
         sys.exit("cdplab needs Linux and g++. On Debian or Ubuntu, run: sudo apt install g++")
     with tempfile.TemporaryDirectory() as folder:
         prefix, repaired = Path(folder, "libraries"), Path(folder, "repaired")
-        asyncio.run(unpack_libraries(prefix))
+        asyncio.run(conda_forge.install(prefix, library_specs() + OLD_ENOUGH))
         use_libraries(prefix)
         built = Path(folder, mesonpy.build_wheel(folder, config_settings, metadata_directory))
         repair = ["auditwheel", "repair", "--wheel-dir", str(repaired), str(built)]

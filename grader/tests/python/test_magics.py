@@ -13,11 +13,13 @@ from pathlib import Path
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from traitlets.config import Config
 
 ROOT = Path(__file__).resolve().parents[3]
 sys.path.insert(0, str(ROOT / "grader/packaging/python"))
 from cdplab import command
 
+NO_HISTORY = Config({"HistoryManager": {"enabled": False}})
 RACY = (ROOT / "solutions/03_parent_child/wrong/doubles_after_launch.cu").read_text()
 
 
@@ -35,7 +37,7 @@ class Magics(unittest.TestCase):
             capture_output=True,
         )
         os.chdir(self.folder / "labs/labs/03_parent_child")
-        self.shell = InteractiveShell.instance()
+        self.shell = InteractiveShell.instance(config=NO_HISTORY)
         self.shell.run_line_magic("reload_ext", "cdplab")
 
     def run_cell(self, line, cell):

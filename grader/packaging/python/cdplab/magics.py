@@ -69,6 +69,8 @@ def run_command(arguments: list[str], *, shows_output: bool) -> subprocess.Compl
 
 def framed(page: str) -> str:
     """The page runs its own scripts, and cannot reach the notebook's."""
+    # Otherwise a link within the page would load the notebook's address into the frame.
+    page = page.replace("<title>", '<base href="about:srcdoc"><title>', 1)
     return (
         f'<iframe sandbox="allow-scripts" title="cdplab" srcdoc="{html.escape(page)}" '
         'style="width: 100%; height: 44rem; border: 0; resize: vertical"></iframe>'
