@@ -5,6 +5,8 @@
 namespace cdplab::analysis {
 namespace {
 
+using Sort = sim::Access::Sort;
+
 constexpr std::size_t kMostUses = 16;
 constexpr std::size_t kMostBlocks = 65'536;
 constexpr unsigned kMostLaunches = 8;
@@ -29,7 +31,8 @@ Handovers::Use& Handovers::add(Use use, const sim::Warp& warp, sim::LaneMask lan
   Uses& uses = blocks_[block_of(now.act)];
   auto known = std::ranges::find_if(uses, [&](const Use& old) {
     return old.site == use.site && old.is_fence == use.is_fence &&
-           old.strength.scope == use.strength.scope;
+           old.strength.scope == use.strength.scope && old.sort == use.sort &&
+           old.region == use.region;
   });
   if (known == uses.end()) {
     if (uses.size() == kMostUses) uses.erase(uses.begin());
@@ -42,9 +45,9 @@ Handovers::Use& Handovers::add(Use use, const sim::Warp& warp, sim::LaneMask lan
 }
 
 void Handovers::note(const sim::Access& access, const Point& now) {
-  Use& use = add({access.site, access.strength}, *access.warp, access.lanes, now);
-  use.reads = use.reads || access.sort != sim::Access::Sort::kWrite;
-  use.writes = use.writes || access.sort != sim::Access::Sort::kRead;
+  if (access.sort == Sort::kRead && access.strength.use == ptx::VolatileUse::kData) return;
+  Use& use = add({access.site, access.strength, false, access.sort, access.region->start},
+                 *access.warp, access.lanes, now);
   for (const unsigned lane : sim::EachLane(access.lanes)) {
     use.lowest = std::min(use.lowest, access.addresses[lane]);
     use.highest = std::max(use.highest, access.addresses[lane]);
@@ -106,12 +109,13 @@ Handover::End Handovers::before(const Point& access, const Use& wait, const Uses
   return end;
 }
 
-std::optional<Handover> Handovers::between(const Side& earlier, Side later) const {
+std::optional<Handover> Handovers::between(const Side& earlier, Side later,
+                                           sim::Address raced_on) const {
   const Act& given = earlier.point.act;
   const auto giver = blocks_.find(block_of(given));
   if (giver == blocks_.end()) return std::nullopt;
   const auto is_signal = [&](const Use& use, const Use& wait) {
-    return use.writes && use.site != earlier.site && use.last > given.time &&
+    return use.sort != Sort::kRead && !use.is_at(earlier.site, raced_on) && use.last > given.time &&
            use.first <= wait.last && use.lowest <= wait.highest && wait.lowest <= use.highest;
   };
   for (unsigned launches = 0; launches < kMostLaunches; ++launches) {
@@ -119,7 +123,8 @@ std::optional<Handover> Handovers::between(const Side& earlier, Side later) cons
     const auto taker = blocks_.find(block_of(taken));
     for (std::size_t i = taker == blocks_.end() ? 0 : taker->second.size(); i-- > 0;) {
       const Use& wait = taker->second[i];
-      if (!wait.reads || wait.site == later.site || wait.first >= taken.time) continue;
+      const bool is_wait = !wait.is_fence && wait.sort != Sort::kWrite && wait.first < taken.time;
+      if (!is_wait || wait.is_at(later.site, raced_on)) continue;
       // The last, since a lock is taken with a write too.
       const auto signal = std::find_if(giver->second.rbegin(), giver->second.rend(),
                                        [&](const Use& use) { return is_signal(use, wait); });

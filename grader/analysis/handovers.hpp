@@ -46,16 +46,17 @@ class Handovers {
   void end_block(const Act& act);
   void clear();
 
-  [[nodiscard]] std::optional<Handover> between(const Side& earlier, Side later) const;
+  [[nodiscard]] std::optional<Handover> between(const Side& earlier, Side later,
+                                                sim::Address raced_on) const;
 
  private:
-  /// All that a block's threads did at one site, or all its fences of one scope.
+  /// All that a block's threads did with one operation, or all its fences of one scope.
   struct Use {
     Site site = 0;
     sim::Strength strength;
     bool is_fence = false;
-    bool reads = false;
-    bool writes = false;
+    sim::Access::Sort sort = sim::Access::Sort::kRead;
+    sim::Address region = 0;
     bool by_several = false;
     std::uint32_t thread = 0;
     sim::Address lowest = ~sim::Address{0};
@@ -64,6 +65,9 @@ class Handovers {
     std::uint64_t last = 0;
     std::uint64_t barrier_before_last = 0;
 
+    [[nodiscard]] bool is_at(Site place, sim::Address address) const {
+      return site == place && lowest <= address && address <= highest;
+    }
     [[nodiscard]] bool is_by(const Act& act) const;
   };
   using Uses = std::vector<Use>;

@@ -61,12 +61,25 @@ sim::TaskId HappensBefore::ancestor_at(sim::TaskId task, std::uint32_t depth) co
 }
 
 /// For two different tasks of the same depth.
-bool HappensBefore::subtree_precedes(sim::TaskId first, sim::TaskId second) const {
+void HappensBefore::rise_to_siblings(sim::TaskId& first, sim::TaskId& second) const {
   while (tasks_[first].parent != tasks_[second].parent) {
     const bool can_jump = tasks_[first].jump != tasks_[second].jump;
     first = can_jump ? tasks_[first].jump : tasks_[first].parent;
     second = can_jump ? tasks_[second].jump : tasks_[second].parent;
   }
+}
+
+std::optional<std::pair<sim::TaskId, sim::TaskId>> HappensBefore::in_one_stream(
+    sim::TaskId first, sim::TaskId second) const {
+  first = ancestor_at(first, tasks_[second].depth);
+  second = ancestor_at(second, tasks_[first].depth);
+  rise_to_siblings(first, second);
+  if (first == second || tasks_[first].stream != tasks_[second].stream) return std::nullopt;
+  return std::pair(first, second);
+}
+
+bool HappensBefore::subtree_precedes(sim::TaskId first, sim::TaskId second) const {
+  rise_to_siblings(first, second);
   if (tasks_[first].stream == tasks_[second].stream) return first < second;
   return tasks_[second].is_tail;
 }

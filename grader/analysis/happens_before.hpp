@@ -9,6 +9,8 @@
 #include <array>
 #include <cstdint>
 #include <mutex>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "model/run.hpp"
@@ -58,6 +60,10 @@ class HappensBefore : public Order {
   [[nodiscard]] bool is_in_subtree(sim::TaskId task, sim::TaskId root) const {
     return ancestor_at(task, tasks_[root].depth) == root;
   }
+
+  /// The ancestors of two tasks that are siblings, if those are different and share a stream.
+  [[nodiscard]] std::optional<std::pair<sim::TaskId, sim::TaskId>> in_one_stream(
+      sim::TaskId first, sim::TaskId second) const;
 
   /// Everything that is ordered before a point, as links that other threads can be handed.
   [[nodiscard]] Links link_to(const Point& point);
@@ -117,6 +123,7 @@ class HappensBefore : public Order {
   };
 
   [[nodiscard]] sim::TaskId ancestor_at(sim::TaskId task, std::uint32_t depth) const;
+  void rise_to_siblings(sim::TaskId& first, sim::TaskId& second) const;
   [[nodiscard]] bool subtree_precedes(sim::TaskId first, sim::TaskId second) const;
   [[nodiscard]] sim::LaneMask lanes_before_link(const Act& act, const Link& link) const;
   template <class Visit>

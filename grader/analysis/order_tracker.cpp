@@ -82,26 +82,17 @@ void OrderTracker::on_enqueue(const sim::Task& task, sim::Thread launcher) {
 void OrderTracker::on_start(const sim::Task& task) {
   const Point& launch = order_->launch_of(task.id);
   Links links = tasks_[task.id].at_start;
-  Links by_turn = tasks_[task.parent->id].by_turn;
-  Links& by_chance = turns_ == Turns::kDoubted ? by_turn : links;
-  for (const sim::TaskId earlier : task.after) {
-    const Act& record = order_->launch_of(earlier).act;
-    const bool is_sure = record.task == sim::kHostTask || lanes_before(record, launch) != 0;
-    add(is_sure ? links : by_chance, completion_of(earlier));
-    add(by_turn, tasks_[earlier].by_turn);
-  }
+  for (const sim::TaskId earlier : task.after) add(links, completion_of(earlier));
   if (task.stream_kind == StreamKind::kTail) {
     add(links, tasks_[task.parent->id].at_completion);
   } else if (task.previous != sim::kHostTask) {
     add(links, tasks_[task.previous].at_completion);
-    add(by_turn, tasks_[task.previous].by_turn);
     const Point& previous = order_->launch_of(task.previous);
     const bool is_by_thread = previous.act.task != sim::kHostTask;
-    if (is_by_thread && order_->lanes_before_in_tree(previous.act, launch) == 0) {
-      add(by_chance, order_->link_to(previous));
-    }
+    if (is_by_thread && order_->lanes_before_in_tree(previous.act, launch) == 0)
+      add(links, order_->link_to(previous));
   }
-  tasks_[task.id] = {links, links, by_turn, tasks_[task.id].unacquired};
+  tasks_[task.id].at_start = tasks_[task.id].at_completion = links;
 }
 
 void OrderTracker::on_complete(const sim::Task& task) {

@@ -14,19 +14,10 @@
 
 namespace cdplab::analysis {
 
-/// What to make of the order in which unordered threads happened to use one stream or event.
-enum class Turns {
-  kTrusted,  ///< Other schedules will try the other orders.
-  kDoubted,  ///< This is the only run, so what they order is kept apart: see by_turn().
-};
-
+/// Where unordered threads use one stream or event, the order of this run counts. Other schedules
+/// try the other orders.
 class OrderTracker : public sim::Observer {
  public:
-  explicit OrderTracker(Turns turns = Turns::kTrusted) : turns_(turns) {}
-
-  /// What precedes a task only because of doubted turns.
-  [[nodiscard]] Links by_turn(sim::TaskId task) const { return tasks_[task].by_turn; }
-
   [[nodiscard]] const std::shared_ptr<HappensBefore>& order() const { return order_; }
 
   /// Where a thread is now.
@@ -87,7 +78,6 @@ class OrderTracker : public sim::Observer {
   struct TaskOrder {
     Links at_start = 0;
     Links at_completion = 0;  ///< So far.
-    Links by_turn = 0;
     Links unacquired = 0;
     std::uint64_t completed_at = 0;
   };
@@ -116,7 +106,6 @@ class OrderTracker : public sim::Observer {
   void acquire(sim::Thread thread, const Published& published, sim::Strength strength);
   void release(sim::Thread thread, sim::Address address, sim::Strength strength, bool is_unlock);
 
-  Turns turns_;
   const sim::Machine* machine_ = nullptr;
   std::shared_ptr<HappensBefore> order_ = std::make_shared<HappensBefore>();
   Links host_links_ = 0;

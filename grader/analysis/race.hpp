@@ -34,6 +34,11 @@ struct Race {
   std::size_t offset = 0;
   std::size_t bytes = 0;
   std::optional<Handover> handover;
+
+  [[nodiscard]] bool is_within_warp() const {
+    return earlier.thread.task == later.thread.task && earlier.thread.block == later.thread.block &&
+           earlier.thread.thread / sim::kWarpSize == later.thread.thread / sim::kWarpSize;
+  }
 };
 
 }  // namespace cdplab::analysis

@@ -41,16 +41,37 @@ Race::Side side_of(const Record& record, unsigned lane) {
 
 }  // namespace
 
-RegionShadow& RaceDetector::shadow_of(const sim::Region& region, const sim::Block* block) {
-  std::vector<RegionShadow>* shadows = &global_;
-  if (region.kind == sim::RegionKind::kShared) {
-    if (shared_.size() <= block->slot) shared_.resize(block->slot + 1);
-    shadows = &shared_[block->slot];
-  }
-  if (shadows->size() <= region.id) shadows->resize(region.id + 1);
-  RegionShadow& shadow = (*shadows)[region.id];
-  if (shadows == &global_ && shadow.is_empty()) touched_.push_back(region.id);
+RegionShadow& RaceDetector::shadow_of(const sim::Region& region) {
+  if (global_.size() <= region.id) global_.resize(region.id + 1);
+  RegionShadow& shadow = global_[region.id];
+  if (shadow.is_empty()) touched_.push_back(region.id);
   return shadow;
+}
+
+RegionShadow* RaceDetector::prepare_shared(const Probe& probe) {
+  std::vector<SharedVariable>& variables = blocks_[probe.block->slot].shared;
+  if (variables.size() <= probe.region->id) variables.resize(probe.region->id + 1);
+  SharedVariable& variable = variables[probe.region->id];
+  if (takes_shortcuts_ &&
+      variable.reads.defer(*probe.access, probe.record, probe.common.barrier_time)) {
+    return nullptr;
+  }
+  variable.reads.take([&](const DeferredReads::Read& read) {
+    const sim::Access access{.lanes = read.record.lanes,
+                             .region = probe.region,
+                             .addresses = read.addresses.data(),
+                             .bytes = read.record.size};
+    Probe earlier{read.record, probe.common, probe.block, &access, probe.region};
+    check_lanes(variable.shadow, earlier, access.lanes);
+  });
+  return &variable.shadow;
+}
+
+/// Two parties may share a number, which only costs records.
+std::optional<std::uint32_t> RaceDetector::party_of(const sim::Warp& warp) const {
+  const Meeting meeting = blocks_[warp.block->slot].meeting;
+  if (meeting == Meeting::kAnywhere || !takes_shortcuts_) return std::nullopt;
+  return warp.block->index * sim::kWarpSize + (meeting == Meeting::kInWarps ? warp.index : 0);
 }
 
 void RaceDetector::on_attach(const sim::Machine& machine) {
@@ -71,15 +92,20 @@ void RaceDetector::on_idle() {
   for (const std::uint32_t region : touched_) global_[region] = {};
   touched_.clear();
   records_.clear();
-  children_talk_ = false;
+}
+
+void RaceDetector::on_block_start(const sim::Block& block) {
+  if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
+  blocks_[block.slot].meeting = traits_.meeting_of(machine_->code, block.task->launch().kernel);
 }
 
 void RaceDetector::on_block_end(const sim::Block& block) {
   roles_.forget(block);
   handovers_.end_block(tracker_.point_of(block).act);
-  if (block.slot >= shared_.size()) return;
-  for (RegionShadow& shadow : shared_[block.slot]) records_.release(shadow);
-  shared_[block.slot].clear();
+  for (SharedVariable& variable : blocks_[block.slot].shared) {
+    records_.release(variable.shadow);
+    variable.reads.reset();
+  }
 }
 
 void RaceDetector::on_access(const sim::Access& access) {
@@ -99,21 +125,33 @@ void RaceDetector::on_access(const sim::Access& access) {
       .block = &block,
       .access = &access,
       .region = access.region};
-  RegionShadow& shadow = shadow_of(*access.region, &block);
-  if (scope == sim::Scope::kNone) return check_lanes(shadow, probe, access.lanes);
+  RegionShadow* shadow = is_shared ? prepare_shared(probe) : &shadow_of(*access.region);
+  if (shadow == nullptr) return;
+  if (scope == sim::Scope::kNone) {
+    if (access.sort == Sort::kRead) probe.party = party_of(*access.warp);
+    return check_lanes(*shadow, probe, access.lanes);
+  }
   const Roles::Part part = roles_.of(access, probe.common);
-  check_lanes(shadow, probe, access.lanes & ~part.lanes);
+  check_lanes(*shadow, probe, access.lanes & ~part.lanes);
   probe.record.role = part.role;
-  check_lanes(shadow, probe, part.lanes);
+  check_lanes(*shadow, probe, part.lanes);
   handovers_.note(access, probe.common);
 }
 
 void RaceDetector::check_lanes(RegionShadow& shadow, Probe& probe, sim::LaneMask lanes) {
   const sim::Access& access = *probe.access;
-  const auto take = lanes == sim::kAllLanes && is_dense(access) ? take_dense_run : take_run;
-  for (sim::LaneMask left = lanes; left != 0; left &= ~probe.record.lanes) {
-    probe.line = take(access, left, probe.record);
-    check_and_keep(shadow.line(probe.line, access.region->size), probe);
+  Record& record = probe.record;
+  const Rows rows = lanes == sim::kAllLanes && takes_shortcuts_ ? rows_of(access) : Rows();
+  bool is_all_skipped = true;
+  for (sim::LaneMask left = lanes; left != 0; left &= ~record.lanes) {
+    if (is_all_skipped && left == rows.repeated) return;
+    probe.line = rows.width != 0 ? take_run_of_row(access, rows, left, record)
+                                 : take_run(access, left, record);
+    Line& line = shadow.line(probe.line, access.region->size);
+    const bool is_covered = probe.party && line.cover.add(record, *probe.party);
+    if (is_covered && ((line.writes.bytes | line.strong.bytes) & record.bytes) == 0) continue;
+    is_all_skipped = false;
+    is_covered ? check(line, probe) : check_and_keep(line, probe);
   }
 }
 
@@ -128,7 +166,7 @@ void RaceDetector::on_transfer(const sim::Transfer& transfer) {
               .region = transfer.region};
   // Work runs only while the host waits, so the last open task is ordered before all that follows.
   const bool is_last = machine_->tasks.open_tasks() == 1;
-  RegionShadow& shadow = shadow_of(*transfer.region, nullptr);
+  RegionShadow& shadow = shadow_of(*transfer.region);
   if (is_last && shadow.is_empty()) return;
   const std::size_t end = transfer.offset + transfer.bytes;
   for (std::size_t at = transfer.offset; at < end; at = (probe.line + 1) * kLineBytes) {
@@ -144,7 +182,7 @@ void RaceDetector::on_transfer(const sim::Transfer& transfer) {
 }
 
 void RaceDetector::on_free(const sim::Region& region, sim::Thread thread) {
-  RegionShadow& shadow = shadow_of(region, nullptr);
+  RegionShadow& shadow = shadow_of(region);
   if (thread.block != nullptr) {
     const Point point = tracker_.point_of(thread);
     Probe probe{.record = {.bytes = ~ByteMask{0},
@@ -172,23 +210,10 @@ void RaceDetector::check_and_keep(Line& line, const Probe& probe) {
   check(line, probe);
   const Record& record = probe.record;
   if (record.writes_data()) return records_.push(line.writes, record);
-  if (record.is_plain()) return records_.push_read(line, record);
+  if (record.is_plain()) return records_.push(line.reads, record);
   const bool is_alike = line.strong.head == 0 || line.strong_size == record.size;
   line.strong_size = is_alike && record.scope == sim::Scope::kDevice ? record.size : Line::kMixed;
   records_.push(line.strong, record);
-}
-
-void RaceDetector::notice_talk(Line& line, const Probe& probe) {
-  const Record& record = probe.record;
-  if (record.sort == Sort::kWrite || probe.region->kind == sim::RegionKind::kShared) return;
-  const auto notice = [&](const Record& old) {
-    const bool is_other_child = order_.launch_of(old.task).act.task != sim::kHostTask &&
-                                !order_.is_in_subtree(record.task, old.task);
-    if (is_other_child && old.writes() && (old.bytes & record.bytes) != 0) children_talk_ = true;
-  };
-  machine_->effort.spend(line.writes.length + line.strong.length);
-  records_.sweep(line.writes, notice);
-  records_.sweep(line.strong, notice);
 }
 
 /// Visits the records of a list that conflict with @p record.
@@ -203,7 +228,6 @@ void RaceDetector::search(RecordList& list, const Record& record, const Visit& v
 
 void RaceDetector::check(Line& line, const Probe& probe) {
   const Record& record = probe.record;
-  if (!children_talk_ && tracker_.by_turn(record.task) != 0) notice_talk(line, probe);
   const auto check_one = [&](Record& old) {
     old.bytes &= ~replaced(old, record) | compare(old, probe);
   };
@@ -265,12 +289,8 @@ ByteMask RaceDetector::compare(const Record& old, const Probe& probe, ByteMask o
   for (const unsigned lane : sim::EachLane(record.lanes_touching(old.bytes))) {
     const ByteMask own = record.bytes_of(lane) & record.bytes;
     const sim::LaneMask rivals = old.lanes_touching(own);
-    Point point = point_of(probe, lane);
-    sim::LaneMask unordered = rivals & ~tracker_.lanes_before(old.act(rivals), point);
-    if (unordered != 0 && children_talk_) {
-      point.links = tracker_.by_turn(record.task);
-      unordered &= ~tracker_.lanes_before(old.act(rivals), point);
-    }
+    const sim::LaneMask unordered =
+        rivals & ~tracker_.lanes_before(old.act(rivals), point_of(probe, lane));
     if (unordered != 0 && judge(old, unordered, probe, lane, observed)) kept |= own;
   }
   return kept;
@@ -304,9 +324,9 @@ bool RaceDetector::judge(const Record& old, sim::LaneMask unordered, const Probe
             .later = side_of(record, lane),
             .region = probe.region,
             .offset = probe.line * kLineBytes + std::size_t(std::countr_zero(both)),
-            .bytes = std::min(old.size, record.size),
-            .handover = handovers_.between({{old.act(sim::lane_bit(rival))}, old.site},
-                                           {point, record.site})};
+            .bytes = std::min(old.size, record.size)};
+  race.handover = handovers_.between({{old.act(sim::lane_bit(rival))}, old.site},
+                                     {point, record.site}, probe.region->start + race.offset);
   if (probe.frees) {
     race.nature = Race::Nature::kFree;
   } else if ((both & ~observed) == 0) {

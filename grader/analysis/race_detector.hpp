@@ -4,10 +4,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "analysis/deferred_reads.hpp"
+#include "analysis/kernel_traits.hpp"
 #include "analysis/order_tracker.hpp"
 #include "analysis/race.hpp"
 #include "analysis/record_pool.hpp"
@@ -24,6 +27,7 @@ class RaceDetector : public sim::Observer {
       : tracker_(tracker),
         order_(*tracker.order()),
         report_(std::move(report)),
+        takes_shortcuts_(limits.takes_shortcuts),
         records_(tracker, limits) {}
 
   /// Lets threads write one value to an element of a region in any order, and read it meanwhile.
@@ -33,6 +37,7 @@ class RaceDetector : public sim::Observer {
   void on_attach(const sim::Machine& machine) override;
   void on_enqueue(const sim::Task& task, sim::Thread launcher) override;
   void on_idle() override;
+  void on_block_start(const sim::Block& block) override;
   void on_block_end(const sim::Block& block) override;
   void on_access(const sim::Access& access) override;
   void on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Scope scope) override;
@@ -49,13 +54,26 @@ class RaceDetector : public sim::Observer {
     const sim::Region* region = nullptr;
     std::size_t line = 0;
     bool frees = false;
+    std::optional<std::uint32_t> party;  ///< For a plain read that a Cover may stand for.
   };
 
-  [[nodiscard]] RegionShadow& shadow_of(const sim::Region& region, const sim::Block* block);
+  struct SharedVariable {
+    RegionShadow shadow;
+    DeferredReads reads;
+  };
+
+  struct BlockState {
+    Meeting meeting = Meeting::kAnywhere;
+    std::vector<SharedVariable> shared;
+  };
+
+  [[nodiscard]] RegionShadow& shadow_of(const sim::Region& region);
+  /// @return Null if the access has been deferred.
+  [[nodiscard]] RegionShadow* prepare_shared(const Probe& probe);
+  [[nodiscard]] std::optional<std::uint32_t> party_of(const sim::Warp& warp) const;
   void check_lanes(RegionShadow& shadow, Probe& probe, sim::LaneMask lanes);
   void check_and_keep(Line& line, const Probe& probe);
   void check(Line& line, const Probe& probe);
-  void notice_talk(Line& line, const Probe& probe);
   template <class Visit>
   void search(RecordList& list, const Record& record, const Visit& visit);
   void check_strong(Line& line, const Probe& probe);
@@ -73,16 +91,15 @@ class RaceDetector : public sim::Observer {
   const HappensBefore& order_;
   std::function<void(const Race&)> report_;
   const sim::Machine* machine_ = nullptr;
-  /// Until a child reads what another wrote, each would do the same if it came first. So doubted
-  /// turns order nothing. After that it may know that its turn has come.
-  bool children_talk_ = false;
+  bool takes_shortcuts_;
   RecordPool records_;
+  KernelTraits traits_;
   Roles roles_;
   Handovers handovers_{order_};
   std::set<const sim::Region*> tolerant_;
-  std::vector<RegionShadow> global_;               ///< By region.
-  std::vector<std::uint32_t> touched_;             ///< The regions that have a shadow.
-  std::vector<std::vector<RegionShadow>> shared_;  ///< By block, then by variable.
+  std::vector<RegionShadow> global_;    ///< By region.
+  std::vector<std::uint32_t> touched_;  ///< The regions that have a shadow.
+  std::vector<BlockState> blocks_;      ///< By slot.
 };
 
 }  // namespace cdplab::analysis

@@ -80,25 +80,6 @@ void RecordPool::push(RecordList& list, const Record& record) {
   }
 }
 
-bool RecordPool::extend_cover(Line& line, const Record& record) {
-  const Record& newest = records_[line.reads.head];
-  if (newest.task != record.task || newest.block == record.block) return false;
-  // The first site to ask keeps the cover for as long as its grid runs.
-  if (line.cover.task != record.task) line.cover = {.task = record.task, .site = record.site};
-  if (line.cover.site != record.site || !limits_.skips_covered_reads) return false;
-  const std::uint32_t block = newest.block;
-  ByteMask added = 0;
-  for (std::uint32_t* link = &line.reads.head; *link != 0;) {
-    Record& old = records_[*link];
-    if (old.task != record.task || old.block != block || !is_sealed(old)) break;
-    const bool is_alike = old.site == record.site;
-    link = is_alike && (old.bytes & ~added) == 0 ? drop(line.reads, link) : &old.next;
-    if (is_alike) added |= old.bytes;
-  }
-  line.cover.bytes |= added;
-  return covers(line.cover, record);
-}
-
 void RecordPool::thin(RecordList& list, bool may_lose) {
   drop_repeats(list);
   drop_covered(list);

@@ -16,7 +16,7 @@ struct HistoryLimits {
   std::size_t records = std::size_t{1} << 20;
   std::uint64_t visits = std::uint64_t{1} << 20;  ///< To long lists; each step allows one more.
   std::size_t long_list = 256;                    ///< A shorter one is not thinned.
-  bool skips_covered_reads = true;
+  bool takes_shortcuts = true;  ///< Covers, deferred reads and rows. They change no race.
 };
 
 /// One record stands for another if all that races with the other races with it, at the same site.
@@ -28,11 +28,6 @@ class RecordPool {
       : tracker_(tracker), limits_(limits) {}
 
   void push(RecordList& list, const Record& record);
-
-  /// For a plain read, which is not kept if the line's cover stands for it.
-  void push_read(Line& line, const Record& record) {
-    if (!covers(line.cover, record) && !extend_cover(line, record)) push(line.reads, record);
-  }
 
   /// Call it before searching a list for races.
   void pay_for_search(RecordList& list, std::uint64_t clock) {
@@ -61,11 +56,6 @@ class RecordPool {
   void clear();
 
  private:
-  [[nodiscard]] static bool covers(const Cover& cover, const Record& record) {
-    return cover.task == record.task && cover.site == record.site &&
-           (record.bytes & ~cover.bytes) == 0;
-  }
-
   /// @return @p link, which now leads to the next record.
   std::uint32_t* drop(RecordList& list, std::uint32_t* link) {
     spare_.push_back(*link);
@@ -80,8 +70,6 @@ class RecordPool {
   [[nodiscard]] bool is_sealed(const Record& record) const {
     return tracker_.is_sealed(record.act(record.lanes));
   }
-  /// Adds the reads of the block before this one. @return Whether it now covers @p record.
-  bool extend_cover(Line& line, const Record& record);
   void thin(RecordList& list, bool may_lose);
   void drop_repeats(RecordList& list);
   void drop_covered(RecordList& list);

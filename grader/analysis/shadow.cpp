@@ -14,14 +14,10 @@ sim::LaneMask Record::lanes_touching(ByteMask wanted) const {
   return touching;
 }
 
-Line& RegionShadow::line(std::size_t index, std::size_t region_size) {
-  const std::size_t page = index / kPageLines;
+void RegionShadow::add_page(std::size_t page, std::size_t region_size) {
   if (page >= pages_.size()) pages_.resize(page + 1);
-  if (pages_[page].empty()) {
-    const std::size_t lines = (region_size + kLineBytes - 1) / kLineBytes;
-    pages_[page].resize(std::min(kPageLines, lines - page * kPageLines));
-  }
-  return pages_[page][index % kPageLines];
+  const std::size_t lines = (region_size + kLineBytes - 1) / kLineBytes;
+  pages_[page].resize(std::min(kPageLines, lines - page * kPageLines));
 }
 
 Line* RegionShadow::find(std::size_t index) {

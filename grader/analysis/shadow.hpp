@@ -75,11 +75,24 @@ struct RecordList {
   std::uint32_t is_sampled : 1 = 0;    ///< It has lost records that no other stands for.
 };
 
-/// Bytes for which a further read at one site by one grid needs no record.
+/// The bytes that two parties of one grid have read at one site, where a party is a warp or a block
+/// that nothing can order with another. Any write then races with one of those two reads, or comes
+/// after the whole grid, so a further read there needs no record.
 struct Cover {
-  ByteMask bytes = 0;
+  ByteMask by_first = 0;
+  ByteMask by_others = 0;
   sim::TaskId task = 0;
   Site site = 0;
+  std::uint32_t first = 0;
+
+  /// Counts a read. @return Whether it was covered already.
+  bool add(const Record& read, std::uint32_t party) {
+    if (task != read.task) *this = {.task = read.task, .site = read.site, .first = party};
+    if (site != read.site) return false;
+    if ((read.bytes & ~(by_first & by_others)) == 0) return true;
+    (party == first ? by_first : by_others) |= read.bytes;
+    return false;
+  }
 };
 
 struct Line {
@@ -96,7 +109,11 @@ struct Line {
 /// The lines of one region, made a page at a time.
 class RegionShadow {
  public:
-  [[nodiscard]] Line& line(std::size_t index, std::size_t region_size);
+  [[nodiscard]] Line& line(std::size_t index, std::size_t region_size) {
+    const std::size_t page = index / kPageLines;
+    if (page >= pages_.size() || pages_[page].empty()) add_page(page, region_size);
+    return pages_[page][index % kPageLines];
+  }
   /// Null if nothing near it has been recorded.
   [[nodiscard]] Line* find(std::size_t index);
   [[nodiscard]] bool is_empty() const { return pages_.empty(); }
@@ -111,6 +128,9 @@ class RegionShadow {
 
  private:
   static constexpr std::size_t kPageLines = 64;
+
+  void add_page(std::size_t page, std::size_t region_size);
+
   std::vector<std::vector<Line>> pages_;
 };
 

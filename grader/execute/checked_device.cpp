@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "execute/other_schedules.hpp"
 #include "execute/witness.hpp"
 #include "explain/finding_log.hpp"
 #include "sim/machine.hpp"
@@ -16,16 +17,17 @@ struct CheckedDevice::Parts {
   Parts(const sim::Program& program, const sim::Schedule& schedule, const WorkLimits& work_limits,
         Standard standard, sim::Observer* own_check, Witness* follower)
       : witness(follower),
-        tracker(standard == Standard::kLab ? analysis::Turns::kTrusted : analysis::Turns::kDoubted),
         log(recorder, standard),
         device(program, schedule, work_limits, observers_with(own_check)) {
+    if (standard == Standard::kWholeProgram && witness == nullptr) others.start(device.machine());
     if (witness == nullptr) return;
     witness->on_recorder(recorder);
     log.listener = std::bind_front(&Witness::on_finding, witness);
   }
 
   std::vector<sim::Observer*> observers_with(sim::Observer* own_check) {
-    std::vector<sim::Observer*> observers = {&tracker, &recorder, &races, &log, own_check, witness};
+    std::vector<sim::Observer*> observers = {&others, &tracker,  &recorder, &races,
+                                             &log,    own_check, witness};
     std::erase(observers, nullptr);
     return observers;
   }
@@ -36,6 +38,7 @@ struct CheckedDevice::Parts {
   analysis::Recorder recorder{tracker, run};
   explain::FindingLog log;
   analysis::RaceDetector races{tracker, [this](const analysis::Race& race) { log.add(race); }};
+  OtherSchedules others{{tracker, recorder, races, log}};
   sim::Device device;
 };
 
@@ -55,6 +58,8 @@ void CheckedDevice::trace(sim::Address start, std::uint32_t number, const Array&
   parts_->log.layouts.add(region, array);
 }
 
+std::string CheckedDevice::untried() const { return parts_->others.untried(); }
+
 Run CheckedDevice::finish() {
   device().wait_all();
   const sim::Machine& machine = device().machine();
@@ -62,6 +67,7 @@ Run CheckedDevice::finish() {
   run.schedule = machine.schedule.name;
   run.ending = machine.ending;
   run.findings = parts_->log.finish();
+  parts_->others.add_findings(run.findings);
   if (run.ending == Ending::kFinished && parts_->recorder.has_overflowed()) {
     run.ending = Ending::kUnsupported;
     run.findings.push_back(

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "model/job.hpp"
 #include "model/run.hpp"
@@ -32,6 +33,10 @@ class CheckedDevice {
   /// Runs what is still queued, and gives everything but Run::arrays. In a whole program, output
   /// that is still unflushed gets its warning, and can then be taken from the device. Call it once.
   [[nodiscard]] Run finish();
+
+  /// A whole program's grids are tried under other schedules too, unless there is a witness. This
+  /// is a sentence on the launches that the budget for that left out, or empty.
+  [[nodiscard]] std::string untried() const;
 
  private:
   struct Parts;

@@ -101,21 +101,15 @@ class RaceStory {
     finding_.why =
         "the threads of a block run in any order, and nothing between these two accesses makes one "
         "wait for the other.";
-    const bool share_warp =
-        first_.thread.thread / sim::kWarpSize == second_.thread.thread / sim::kWarpSize;
-    if (share_warp) finding_.why += " Being in the same warp orders nothing either.";
-    const bool is_one_warp = grids_[grid_of(first_)].block.volume() <= sim::kWarpSize;
-    const char* barrier = is_one_warp ? "__syncwarp()" : "__syncthreads()";
+    if (race_.is_within_warp()) finding_.why += " Being in the same warp orders nothing either.";
+    const char* barrier = race_.is_within_warp() ? "__syncwarp()" : "__syncthreads()";
     const bool is_one_line = narrator_.line(first_.site) == narrator_.line(second_.site);
     if (writes(first_) && writes(second_) && !is_reset(first_, second_)) {
       finding_.fix =
           "give each thread its own element, let only one thread write, or update it with an "
           "atomic such as atomicAdd().";
       if (!is_one_line)
-        finding_.fix += fmt::format(
-            " If one write must come first, put {} "
-            "between the two.",
-            barrier);
+        finding_.fix += fmt::format(" If one must come first, put {} between the two.", barrier);
     } else if (is_one_line) {
       finding_.fix = fmt::format(
           "if the threads exchange values, split the line: read into a local variable, call {0}, "
@@ -123,11 +117,9 @@ class RaceStory {
           "atomicAdd().",
           barrier);
     } else {
-      finding_.fix = fmt::format(
-          "put {} between the two, where every thread of the block reaches it.", barrier);
+      finding_.fix = fmt::format("put {} between the two, where every thread of the {} reaches it.",
+                                 barrier, race_.is_within_warp() ? "warp" : "block");
     }
-    if (share_warp && !is_one_warp && finding_.fix.find(barrier) != std::string::npos)
-      finding_.fix += " Where only one warp takes part, use __syncwarp() instead.";
   }
 
   void tell_grid() {

@@ -71,9 +71,18 @@ std::size_t FindingLog::bytes_kept() const {
 void FindingLog::add(const analysis::Race& race) {
   const std::size_t index =
       count_or_explain(topic_of(race.nature), race.later.site, race.earlier.site, race);
+  Finding& finding = findings_[index];
+  if (finding.repeats == 0 && race.is_within_warp()) within_warps_.insert(index);
+  // __syncwarp() would mend only a part of it.
+  if (!race.is_within_warp() && within_warps_.erase(index) != 0) {
+    Finding wider = explain(race, narrator());
+    wider.repeats = finding.repeats;
+    finding = std::move(wider);
+    clues_.note(finding, index, race, narrator());
+  }
   // NVIDIA's own samples hand data over so.
   if (race.nature == analysis::Race::Nature::kUnacquired && standard_ == Standard::kWholeProgram)
-    findings_[index].severity = Severity::kWarning;
+    finding.severity = Severity::kWarning;
 }
 
 void FindingLog::on_fault(const sim::Fault& fault) {

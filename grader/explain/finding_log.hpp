@@ -34,6 +34,8 @@ class FindingLog : public sim::Observer {
 
   void add(const analysis::Race& race);
 
+  [[nodiscard]] Narrator narrator() const;
+
   /// Adds what shows only at the end of a run. Errors come first. None is folded yet, since
   /// a lab may allow some kinds and make errors of others.
   [[nodiscard]] std::vector<Finding> finish();
@@ -53,7 +55,6 @@ class FindingLog : public sim::Observer {
 
   template <class Subject>
   std::size_t count_or_explain(int topic, Site site, Site other, const Subject& subject);
-  [[nodiscard]] Narrator narrator() const;
   [[nodiscard]] Site first_site_on_line(Site site);
   void judge_refusals();
   void drop_warnings_beside_errors();
@@ -68,6 +69,7 @@ class FindingLog : public sim::Observer {
   Fillings fillings_;
   std::map<Key, std::size_t> known_;
   std::map<int, std::vector<std::size_t>> by_topic_;
+  std::set<std::size_t> within_warps_;  ///< Races that have shown only among the lanes of a warp.
   std::vector<Site> first_sites_;
   std::map<std::pair<int, std::string>, Site> first_sites_by_line_;
   /// Findings of refused calls, which are errors only if a thread never asks how its call went.

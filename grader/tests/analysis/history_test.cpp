@@ -3,8 +3,10 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
+#include <random>
 #include <set>
 
 #include "analysis/race_detector.hpp"
@@ -45,31 +47,88 @@ struct Kept {
   std::set<std::pair<Site, Site>> races;
 };
 
-Kept history_of(const probe::Kernel& kernel, const analysis::HistoryLimits& limits) {
+struct Launch {
+  Dim3 grid{200};
+  Dim3 block{64};
+  std::string schedule = "children-last";
+  std::vector<int> first_elements;
+};
+
+Kept history_of(const probe::Kernel& kernel, const analysis::HistoryLimits& limits,
+                const Launch& how = {}) {
+  constexpr std::size_t kBytes = 16'384;
   Kept kept;
   analysis::OrderTracker tracker;
-  analysis::RaceDetector detector(
-      tracker,
-      [&](const analysis::Race& race) { kept.races.emplace(race.earlier.site, race.later.site); },
-      limits);
-  sim::Device device(kernel.program(), sim::schedule_named("children-last"), {},
+  const auto note = [&](const analysis::Race& race) {
+    kept.races.insert(std::minmax(race.earlier.site, race.later.site));
+  };
+  analysis::RaceDetector detector(tracker, note, limits);
+  sim::Device device(kernel.program(), sim::schedule_named(how.schedule), {},
                      {&tracker, &detector});
-  const sim::Address array = device.allocate(4096);
+  const sim::Address array = device.allocate(kBytes);
   const sim::StreamId stream = device.create_stream();
-  device.enqueue(stream, sim::Fill{.to = array, .bytes = 4096});
-  sim::KernelLaunch launch{
-      kernel.program().kernel(kernel.job().kernel)->id, {200}, {64}, 0, Bytes(sizeof array)};
+  std::vector<int> values = how.first_elements;
+  values.resize(kBytes / sizeof(int));
+  device.enqueue(stream, sim::Copy{array, reinterpret_cast<sim::Address>(values.data()), kBytes});
+  device.wait_all();
+  sim::KernelLaunch launch{kernel.program().kernel(kernel.job().kernel)->id, how.grid, how.block, 0,
+                           Bytes(sizeof array)};
   std::memcpy(launch.arguments.data(), &array, sizeof array);
   device.wait(device.enqueue(stream, launch));
+  EXPECT_EQ(device.ending(), Ending::kFinished);
   kept.bytes = detector.bytes_kept();
   return kept;
+}
+
+constexpr analysis::HistoryLimits kEverything{.long_list = 1 << 20, .takes_shortcuts = false};
+
+/// Six steps, each of six numbers: what to do, in shared memory or not, and the start and the three
+/// strides of the index. Each access has its own line.
+constexpr const char* kSteps = R"(
+  __shared__ int s[2048];
+  const int x = threadIdx.x, y = threadIdx.y;
+  int sum = 0;
+  for (const int* step = p; step < p + 36; step += 6) {
+    int* at = (step[1] ? s : p + 2048) + (step[2] + x * step[3] + y * step[4] + b * step[5] & 2047);
+    if (step[0] == 0) MEET;
+    if (step[0] == 1 || step[0] == 2) sum ^= *at & 0;
+    if (step[0] == 3) sum ^= *reinterpret_cast<char*>(at) & 0;
+    if (step[0] == 4) *at = step - p + 64 * (x + 32 * y + 1024 * b);
+    if (step[0] == 5 && x + y + b == 1) *at = -1 - x - 2 * y;
+  })";
+
+TEST(History, ShortcutsChangeNoRace) {
+  std::mt19937 random(1);
+  const auto one_of = [&](std::initializer_list<int> choices) {
+    return choices.begin()[random() % choices.size()];
+  };
+  std::array<int, 2> outcomes{};
+  for (const char* meet : {"#define MEET __syncthreads()\n", "#define MEET __syncwarp()\n"}) {
+    const probe::Kernel kernel(kSteps, meet);
+    for (std::size_t trial = 0; trial < 300; ++trial) {
+      const auto width = unsigned(one_of({8, 16, 32}));
+      Launch how{
+          {unsigned(one_of({1, 4}))}, {width, 128 / width}, sim::standard_schedules()[trial % 6]};
+      for (int step = 0; step < 6; ++step) {
+        how.first_elements.insert(
+            how.first_elements.end(),
+            {one_of({0, 0, 1, 2, 3, 4, 5}), one_of({0, 1}), one_of({0, 0, 3, 16, 1024}),
+             one_of({0, 1, 1, 2, 17, -1}), one_of({0, 1, int(width), 64}), one_of({0, 0, 128})});
+      }
+      const Kept all = history_of(kernel, kEverything, how);
+      ASSERT_EQ(history_of(kernel, {.long_list = trial / 6 % 2 * 256}, how).races, all.races)
+          << trial;
+      ++outcomes.at(all.races.empty() ? 0 : 1);
+    }
+  }
+  EXPECT_GT(std::ranges::min(outcomes), 100);
 }
 
 TEST(History, ReadsThatEveryBlockRepeatsAreKeptOnce) {
   const probe::Kernel kernel(
       "int sum = 0; for (int i = 0; i < 16; ++i) sum += p[64 * i + t];"
       "if (b == 199 && t == 5) p[700] = sum + 1;");
-  const Kept all = history_of(kernel, {.long_list = 1 << 20, .skips_covered_reads = false});
+  const Kept all = history_of(kernel, kEverything);
   const Kept few = history_of(kernel, {});
   EXPECT_EQ(few.races, all.races);
   EXPECT_FALSE(few.races.empty());

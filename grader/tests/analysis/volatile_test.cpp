@@ -21,7 +21,7 @@ struct Exchange {
 #define UNLOCK "atomicExch(p, 0); "
 #define FENCE "__threadfence(); "
 #define NARROW_FENCE "__threadfence_block(); "
-#define PEEK "__device__ int peek(volatile int* at) { return *at; }"
+#define PEEK "__device__ int peek(volatile int* at) { return *at; }\n"
 
 const Exchange kExchanges[] = {
     {"WarpSum", 1, 32, "v[t] = t + 1; __syncwarp(); for (int g = 16; g; g /= 2) v[t] += v[t + g];",
@@ -39,7 +39,9 @@ const Exchange kExchanges[] = {
      "if (x > m) m = x;\n v[t] = m; }",
      "put __syncwarp() between"},
     {"ThroughACall", 1, 64, "v[t] = t + 1;\n if (t < 32) p[64 + t] = max(peek(v + (t ^ 1)), 3);",
-     "Where only one warp takes part, use __syncwarp()", PEEK},
+     "put __syncwarp() between", PEEK},
+    {"AcrossWarpsToo", 1, 64, "v[t] = t + 1;\n p[64 + t] = v[t + 1 & 63];",
+     "put __syncthreads() between"},
     {"Printed", 2, 1, "if (b == 0) *v = 1; else printf(\"%d\", *v);", "atomic"},
     {"AsAnIndex", 2, 1, "if (b == 0) *v = 1; else p[1 + *v] = 1;", "atomic"},
     {"CountByBlocks", 3, 1, "*v += 1;", "atomicAdd()"},
@@ -85,8 +87,8 @@ const Exchange kExchanges[] = {
      "\n p[200] = v[2] + v[66]; }",
      "call __threadfence() and then __syncthreads() after the write"},
     {"TicketBeforeALaunch", 3, 1,
-     "p[1 + b] = 1;\n if (atomicAdd(p, 1) == 2)\n copy<<<1, 3>>>(p + 9, p + 1);",
-     "on line 2 and before the launch on line 3"},
+     "p[1 + b] = 1;\n if (atomicAdd(p, 1) == 2) copy<<<1, 3>>>(p + 9, p + 1);",
+     "on line 2 and before the launch on line 2"},
     {"FlagWithoutFences", 2, 1,
      "if (b) { v[1] = 5;\n *v = 1; } else {\n while (!*v) {}\n p[2] = v[1]; }",
      "__threadfence() after the write"},

@@ -1,1 +1,3 @@
 subdir('gpu')
+
+suites += {'schedules': {'sources': files('other_schedules_test.cpp'), 'dependencies': execute_dep}}

@@ -1,0 +1,13 @@
+/// @file
+/// The words for a result that depends on which of two threads launched first.
+#pragma once
+
+#include "analysis/turn_watch.hpp"
+#include "explain/narrator.hpp"
+#include "model/finding.hpp"
+
+namespace cdplab::explain {
+
+[[nodiscard]] Finding explain(const analysis::Turn& turn, const Narrator& narrator);
+
+}  // namespace cdplab::explain
