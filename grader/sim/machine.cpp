@@ -102,6 +102,19 @@ void Machine::take_turns_until(TaskId task) {
   if (budget.has_given_up()) budget.conclude();
 }
 
+void Machine::run_instead(TaskId grid, Schedule other, std::vector<Observer*> observers,
+                          std::uint64_t last_step) {
+  schedule = std::move(other);
+  observers_ = std::move(observers);
+  try {
+    notify(&Observer::on_start, tasks.open_task(grid));
+    start_block(tasks.open_task(grid));
+    while (!tasks.is_complete(grid) && clock <= last_step) take_turn();
+  } catch (const Stopped&) {
+    return;
+  }
+}
+
 bool Machine::has_room() const {
   if (progress.is_stalled(scheduler.queued_warps())) {
     return resident_threads_ < kMostResidentThreads;
