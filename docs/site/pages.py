@@ -10,6 +10,7 @@ PARTS = {
         "docs/index.md",
         "docs/install.md",
         "docs/feedback.md",
+        "docs/debug.md",
         "docs/run.md",
         "docs/examples/index.md",
         "docs/notebooks.md",

@@ -11,6 +11,7 @@
 #include "base/installation.hpp"
 #include "base/shell.hpp"
 #include "cli/context.hpp"
+#include "cli/dashboard.hpp"
 #include "cli/progress.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
@@ -39,7 +40,7 @@ class Checker {
   int check_once() { return check(labs_to_check()); }
 
   /// Polls, since Windows drives under WSL and network folders tell of no changes.
-  [[noreturn]] void watch() {
+  int watch() {
     constexpr std::chrono::milliseconds kPause(200);
     const std::vector<course::Lab> first = labs_to_check();
     const bool follows_saves = !arguments_.has("LAB") && !arguments_.has("--file");
@@ -47,9 +48,10 @@ class Checker {
     std::vector<std::string> texts;
     texts.reserve(watched.size());
     for (const course::Lab& lab : watched) texts.push_back(text_now(lab).value_or(""));
+    if (Screen::is_available() && !arguments_.has("--json")) dashboard_.emplace(arguments_);
     redraw(first);
-    while (true) {
-      std::this_thread::sleep_for(kPause);
+    while (!dashboard_ || dashboard_->wait(kPause)) {
+      if (!dashboard_) std::this_thread::sleep_for(kPause);
       for (std::size_t index = 0; index < watched.size(); ++index) {
         const std::optional<std::string> text = text_now(watched[index]);
         if (!text || *text == texts[index]) continue;
@@ -57,10 +59,12 @@ class Checker {
         try {
           redraw({watched[index]});
         } catch (const InputError& error) {
-          fmt::print(stderr, "cdplab: {}\n", error.what());
+          dashboard_ ? dashboard_->tell(error.what())
+                     : fmt::print(stderr, "cdplab: {}\n", error.what());
         }
       }
     }
+    return kExitPassed;
   }
 
  private:
@@ -103,8 +107,8 @@ class Checker {
     return course_.load_all();
   }
 
-  grade::Result grade_lab(const course::Lab& lab) {
-    grade::Options options{.only_case = arguments_.text("--case"),
+  grade::Result grade_lab(const course::Lab& lab, const std::string& only_case) {
+    grade::Options options{.only_case = only_case,
                            .only_schedule = arguments_.text("--schedule"),
                            .threads = check_threads(),
                            .keep_runs = !arguments_.has("--json") || arguments_.has("--html"),
@@ -126,13 +130,13 @@ class Checker {
     const bool as_text = !arguments_.has("--json");
     std::vector<grade::Result> results;
     for (const course::Lab& lab : labs) {
-      results.push_back(grade_lab(lab));
+      results.push_back(grade_lab(lab, arguments_.text("--case")));
       if (!as_text) continue;
       fmt::print("{}{}", results.size() > 1 ? "\n" : "",
                  report::format_result(results.back(), terminal_style(stdout)));
     }
     if (!as_text) fmt::print("{}", report::results_document(results));
-    if (as_text && is_own_work(labs.back())) suggest_next_step(results.back());
+    if (as_text) fmt::print("{}", next_step(labs.back(), results.back()));
     if (page_) {
       page_->write(report::results_page(results));
       fmt::print(stderr, "The page is in {}\n", arguments_.text("--html"));
@@ -140,23 +144,34 @@ class Checker {
     return check_exit_status(results);
   }
 
-  void suggest_next_step(const grade::Result& result) {
-    if (result.status == grade::Status::kFailed && result.score > 0) {
-      fmt::print("Stuck? {} hint {}\n", command_name(), result.lab);
-    }
-    if (result.status != grade::Status::kPassed || result.partial) return;
-    if (const std::optional<course::Lab> next = Progress(course_).first_unfinished(course_)) {
-      fmt::print("Next: {} ({})\n", next->title, lesson_path(*next));
-    } else {
-      fmt::print("You have passed every lab.\n");
-    }
+  /// A line, or nothing.
+  std::string next_step(const course::Lab& lab, const grade::Result& result) {
+    if (!is_own_work(lab)) return "";
+    if (result.status == grade::Status::kFailed && result.score > 0 && !dashboard_)
+      return fmt::format("Stuck? {} hint {}\n", command_name(), result.lab);
+    if (result.status != grade::Status::kPassed || result.partial) return "";
+    const std::optional<course::Lab> next = Progress(course_).first_unfinished(course_);
+    return next ? fmt::format("Next: {} ({})\n", next->title, lesson_path(*next))
+                : "You have passed every lab.\n";
   }
 
+  /// Of several labs, the dashboard shows the first that does not pass.
   void redraw(const std::vector<course::Lab>& labs) {
-    if (report::style_for(stdout).color) fmt::print("\x1b[H\x1b[2J");
-    check(labs);
-    std::fflush(stdout);
-    fmt::print(stderr, "\nWatching for the next save. Ctrl-C stops.\n");
+    if (!dashboard_) {
+      check(labs);
+      std::fflush(stdout);
+      return fmt::print(stderr, "\nWatching for the next save. Ctrl-C stops.\n");
+    }
+    dashboard_->tell("Checking...");
+    for (const course::Lab& lab : labs) {
+      const grade::Result result = grade_lab(lab, arguments_.text("--case"));
+      if (result.status == grade::Status::kPassed && &lab != &labs.back()) continue;
+      if (page_) page_->write(report::results_page(std::vector{result}));
+      return dashboard_->show({result, next_step(lab, result), is_own_work(lab),
+                               [this, lab](const std::string& in_case) {
+                                 return grade_lab(lab, in_case).debug_output;
+                               }});
+    }
   }
 
   const Arguments& arguments_;
@@ -164,12 +179,12 @@ class Checker {
   course::Course course_;
   grade::Grader grader_;
   std::function<gpu::Card*()> card_;
+  std::optional<Dashboard> dashboard_;
 };
 
 int run_check(const Arguments& arguments) {
   Checker checker(arguments);
-  if (arguments.has("--watch")) checker.watch();
-  return checker.check_once();
+  return arguments.has("--watch") ? checker.watch() : checker.check_once();
 }
 
 }  // namespace
@@ -183,7 +198,7 @@ Command check_command() {
            {"--json", "", "Print the result as JSON"},
            {"--html", "FILE", "Also write a page that draws the runs"},
            {"--watch", "", "Check again at each save"},
-           {"--case", "CASE", "Run only this case"},
+           {"--case", "CASE", "Run only this case, and show all that it prints"},
            {"--schedule", "SCHEDULE", "Run only this schedule, such as children-first or random:7"},
            gpu_option(),
            no_cache_option()},

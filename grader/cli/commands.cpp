@@ -7,6 +7,7 @@ Command autograde_command();
 Command check_command();
 Command complete_command();
 Command completion_command();
+Command debug_command();
 Command docs_command();
 Command doctor_command();
 Command grade_command();
@@ -39,6 +40,8 @@ std::vector<Command> all_commands() {
   add(check_command(), {"check", "check parent_child --watch", "check 3 --html feedback.html",
                         "check dfs --file attempt.cu --schedule children-first"});
   add(hint_command(), {"hint", "hint parent_child"});
+  add(debug_command(), {"debug parent_child", "debug dfs --case tree --schedule children-first",
+                        "debug program.cu -- input.txt"});
   add(reset_command(), {"reset parent_child"});
   add(pack_command(), {"pack", "pack parent_child dfs --out week2.zip"});
   add(run_command(), {"run program.cu", "run main.cu kernels.cu -I include -D N=64 -- input.txt"});

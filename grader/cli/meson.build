@@ -7,6 +7,9 @@ cli_sources = files(
   'commands.cpp',
   'completion.cpp',
   'context.cpp',
+  'dashboard.cpp',
+  'debug.cpp',
+  'debug_target.cpp',
   'docs.cpp',
   'doctor.cpp',
   'grade.cpp',
@@ -20,11 +23,12 @@ cli_sources = files(
   'progress.cpp',
   'reset.cpp',
   'run.cpp',
+  'screen.cpp',
   'slurm.cpp',
   'verify.cpp',
   'workspace.cpp',
 )
-cli_needs = [authoring_dep, cudart_dep, cohort_dep]
+cli_needs = [authoring_dep, cudart_dep, debug_dep, cohort_dep]
 cli_dep = declare_dependency(
   link_with: [
     static_library('cli', cli_sources, dependencies: cli_needs),

@@ -40,10 +40,10 @@ BuiltAnswer::BuiltAnswer(const compile::Compiled& compiled, const std::string& d
                }),
       entry_(compiled.entry) {}
 
-Run BuiltAnswer::simulate(Job job, const std::string& schedule,
-                          const std::vector<Kind>& allowed) const {
+Run BuiltAnswer::simulate(Job job, const std::string& schedule, const std::vector<Kind>& allowed,
+                          execute::Witness* witness) const {
   job.kernel = entry_;
-  Run run = execute::simulate(program_, job, sim::schedule_named(schedule));
+  Run run = execute::simulate(program_, job, sim::schedule_named(schedule), witness);
   for (const Kind kind : allowed) {
     std::erase_if(run.findings, [&](const Finding& finding) { return finding.kind == kind; });
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compile/compiler.hpp"
+#include "execute/simulate.hpp"
 #include "grade/check.hpp"
 #include "grade/grader.hpp"
 #include "sim/program.hpp"
@@ -26,8 +27,8 @@ class BuiltAnswer {
   BuiltAnswer(const compile::Compiled& compiled, const std::string& display_name);
 
   /// @param allowed Kinds of finding to leave out: Case::allowed.
-  [[nodiscard]] Run simulate(Job job, const std::string& schedule,
-                             const std::vector<Kind>& allowed) const;
+  [[nodiscard]] Run simulate(Job job, const std::string& schedule, const std::vector<Kind>& allowed,
+                             execute::Witness* witness = nullptr) const;
 
  private:
   sim::Program program_;

@@ -36,7 +36,7 @@ void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
     Run run =
         built.simulate(std::move(job), schedules[index % schedules.size()], tried.of->allowed);
     const bool keep = options.keep_runs && (!tried.of->hidden || options.reveal_hidden);
-    trials[index] = judge_run(lab, tried, checks, std::move(run), keep);
+    trials[index] = judge_run(lab, tried, checks, std::move(run), keep, !options.only_case.empty());
     const Trial& trial = trials[index];
     if (options.stop_at_failure && trial.failed()) return false;
     return !trial.saw(Kind::kWorkLimit) && trial.ending != Ending::kUnsupported;

@@ -28,20 +28,23 @@ std::optional<double> mean_work_done(const Evidence& evidence,
   return counted == 0 ? std::nullopt : std::optional(sum / counted);
 }
 
-DebugOutput debug_output_of(const Evidence& evidence, const std::vector<NamedCheck>& checks) {
+DebugOutput debug_output_of(const Evidence& evidence, const std::vector<NamedCheck>& checks,
+                            bool is_whole) {
   constexpr std::size_t kMostLines = 20;
   constexpr std::size_t kLongestLine = 200;
-  const bool compared = std::ranges::any_of(
-      checks, [](const NamedCheck& each) { return each.check->judges_output(); });
+  const bool compared = !is_whole && std::ranges::any_of(checks, [](const NamedCheck& each) {
+    return each.check->judges_output();
+  });
   const auto asked_for = compared ? forms_of(evidence.expected.lines) : std::set<std::string>();
   DebugOutput output{.case_name = evidence.of.name};
   for (const Line& line : evidence.lines) {
     if (compared && asked_for.contains(without_numbers(line.text))) continue;
-    if (output.lines.size() == kMostLines) {
+    if (!is_whole && output.lines.size() == kMostLines) {
       ++output.omitted;
     } else {
-      output.lines.push_back({std::string(line.text.substr(0, kLongestLine)),
-                              evidence.label(line.call->site, "").where.line});
+      output.lines.push_back(
+          {std::string(line.text.substr(0, is_whole ? line.text.size() : kLongestLine)),
+           evidence.label(line.call->site, "").where.line});
     }
   }
   return output;
@@ -72,7 +75,7 @@ bool Trial::failed() const {
 bool Trial::saw(Kind kind) const { return std::ranges::count(seen, kind, &Finding::kind) > 0; }
 
 Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
-                const std::vector<NamedCheck>& checks, Run run, bool keep_run) {
+                const std::vector<NamedCheck>& checks, Run run, bool keep_run, bool keep_output) {
   for (Finding& finding : run.findings) {
     if (std::ranges::count(lab.errors, finding.kind) > 0) finding.severity = Severity::kError;
   }
@@ -82,7 +85,7 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
               .seen = run.findings,
               .launched = run.grids.size() > 1,
               .had_effect = !run.output.empty() || changed_an_array(evidence),
-              .debug_output = debug_output_of(evidence, checks)};
+              .debug_output = debug_output_of(evidence, checks, keep_output)};
   for (const NamedCheck& each : checks) {
     trial.by_check.push_back(run.ending == Ending::kFinished ? each.judge(evidence) : Findings());
     if (has_error(trial.by_check.back()) && each.check->is_evaded(evidence)) {

@@ -35,7 +35,9 @@ struct CaseTrials {
   std::vector<Trial> trials;
 };
 
+/// @param keep_output All that was printed, and not only the start of what the lab did not ask for.
 [[nodiscard]] Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
-                              const std::vector<NamedCheck>& checks, Run run, bool keep_run);
+                              const std::vector<NamedCheck>& checks, Run run, bool keep_run,
+                              bool keep_output);
 
 }  // namespace cdplab::grade

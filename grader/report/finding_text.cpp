@@ -79,6 +79,7 @@ class FindingText {
     }
     add_effects();
     add_remark("replay", finding_.replay, false);
+    add_remark("debug", debug_command(finding_), false);
     if (!style_.findings_folder.empty()) {
       add_remark("more", fmt::format("{}/{}.md", style_.findings_folder, kind_name(finding_.kind)),
                  false);

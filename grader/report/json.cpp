@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "report/terminal.hpp"
 
 namespace cdplab::report {
 namespace {
@@ -92,6 +93,7 @@ Json finding_to_json(const Finding& finding) {
           {"notes", finding.notes},
           {"repeats", finding.repeats},
           {"replay", finding.replay},
+          {"debug", debug_command(finding)},
           {"element", element_json(finding.element)},
           {"effects", json_list(finding.effects, finding_to_json)}};
 }

@@ -15,8 +15,6 @@ using grade::CaseResult;
 using grade::Result;
 using grade::Status;
 
-constexpr std::size_t kMostFindingsShown = 6;
-
 Color status_color(Status status) {
   if (status == Status::kPassed) return Color::kGreen;
   return status == Status::kFailed ? Color::kRed : Color::kYellow;
@@ -26,15 +24,25 @@ bool is_untouched(const Result& result) {
   return result.findings.size() == 1 && result.findings.front().kind == Kind::kNotStarted;
 }
 
-std::string findings_section(const Result& result, const Style& style) {
-  const SourceLookup sources = [&](const std::string& file) -> std::optional<std::string> {
+SourceLookup sources_of(const Result& result) {
+  return [&](const std::string& file) -> std::optional<std::string> {
     if (file != result.file || result.source.empty()) return std::nullopt;
     return result.source;
   };
+}
+
+std::string title_line(const Result& result, const Style& style) {
+  std::string text =
+      paint(fmt::format("{}: {}", result.lab, printable(result.title)), Color::kBold, style);
+  if (!result.file.empty()) text += fmt::format("  ({})", printable(result.file));
+  return text + "\n";
+}
+
+std::string findings_section(const Result& result, const Style& style, std::size_t most) {
   std::string text;
-  const std::size_t shown = std::min(result.findings.size(), kMostFindingsShown);
+  const std::size_t shown = std::min(result.findings.size(), most);
   for (std::size_t index = 0; index < shown; ++index) {
-    text += format_finding(result.findings[index], sources, style) + "\n";
+    text += format_finding(result.findings[index], sources_of(result), style) + "\n";
   }
   if (shown < result.findings.size()) {
     text += fmt::format("{} more not shown. Mend these first.\n\n", result.findings.size() - shown);
@@ -51,7 +59,9 @@ std::string debug_section(const grade::DebugOutput& output, const Style& style) 
     text += paint(fmt::format("  line {:<3} |", line.line), Color::kDim, style) + " " +
             printable(line.text) + "\n";
   }
-  if (output.omitted > 0) text += fmt::format("  ... and {} more\n", output.omitted);
+  if (output.omitted > 0)
+    text +=
+        fmt::format("  ... and {} more; --case {} shows all\n", output.omitted, output.case_name);
   return text + "\n";
 }
 
@@ -127,11 +137,25 @@ std::string work_note(const Result& result) {
                      int(100 * result.work_done));
 }
 
-std::string format_result(const Result& result, const Style& style) {
+std::string format_glance(const Result& result, std::size_t finding, const std::string& advice,
+                          const Style& style) {
+  const std::string verdict = verdict_line(result, style);
   std::string text =
-      paint(fmt::format("{}: {}", result.lab, printable(result.title)), Color::kBold, style);
-  if (!result.file.empty()) text += fmt::format("  ({})", printable(result.file));
-  text += "\n\n" + findings_section(result, style) + debug_section(result.debug_output, style);
+      title_line(result, style) + verdict.substr(0, verdict.find('\n') + 1) + advice + "\n";
+  if (finding < result.findings.size()) {
+    Finding shown = result.findings[finding];
+    shown.replay.clear();
+    text += format_finding(shown, sources_of(result), style) + "\n";
+  }
+  text += debug_section(result.debug_output, style);
+  return is_untouched(result) ? text
+                              : text + tree_section(result, style) + cases_section(result, style);
+}
+
+std::string format_result(const Result& result, const Style& style, std::size_t most_findings) {
+  std::string text = title_line(result, style) + "\n" +
+                     findings_section(result, style, most_findings) +
+                     debug_section(result.debug_output, style);
   if (!is_untouched(result)) text += tree_section(result, style) + cases_section(result, style);
   return text + verdict_line(result, style);
 }

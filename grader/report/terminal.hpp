@@ -49,9 +49,31 @@ using SourceLookup = std::function<std::optional<std::string>(const std::string&
 [[nodiscard]] std::string format_finding(const Finding& finding, const SourceLookup& sources,
                                          const Style& style);
 
+/// `race:15`: its kind and first line, by which the debugger finds it again.
+[[nodiscard]] std::string finding_address(const Finding& finding);
+/// The command that opens the debugger at it. Empty unless its replay is of one simulated run.
+[[nodiscard]] std::string debug_command(const Finding& finding);
+
 /// Findings, debugging output, cases, marks and the verdict. Excerpts come from Result::source, and
 /// a launch tree is shown if the result has CaseResult::detail.
-[[nodiscard]] std::string format_result(const grade::Result& result, const Style& style);
+[[nodiscard]] std::string format_result(const grade::Result& result, const Style& style,
+                                        std::size_t most_findings = 6);
+
+/// The same with what matters most first, to be cut from the end: the verdict, then one finding.
+/// @param advice A line for below the verdict; may be empty.
+[[nodiscard]] std::string format_glance(const grade::Result& result, std::size_t finding,
+                                        const std::string& advice, const Style& style);
+
+struct Window {
+  std::size_t rows = 24;
+  std::size_t columns = 80;
+
+  bool operator==(const Window&) const = default;
+};
+
+/// As much of the start of @p text as leaves room for @p footer at the bottom.
+[[nodiscard]] std::string fit_window(const std::string& text, const std::string& footer,
+                                     Window window);
 
 /// Like grids are folded into one line, and a large tree is cut at @p max_lines.
 [[nodiscard]] std::string format_launch_tree(const Run& run, std::size_t max_lines = 12);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "report/html/data.hpp"
+#include "report/terminal.hpp"
 
 namespace cdplab::report::html {
 namespace {
@@ -67,6 +68,7 @@ Json finding_data(const Finding& finding, const Run* run) {
                {"notes", finding.notes},
                {"repeats", finding.repeats},
                {"replay", finding.replay},
+               {"debug", debug_command(finding)},
                {"labels", Json::array()},
                {"hasCause", finding.cause.has_value()},
                {"effects", Json::array()}};

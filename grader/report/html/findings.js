@@ -67,6 +67,7 @@ function particulars(finding) {
     "dl.particulars",
     notes.length > 0 && fact("Notes", el("ul.notes", items)),
     finding.replay && fact("Replay", el("code.command", finding.replay)),
+    finding.debug && fact("Debug", el("code.command", finding.debug)),
     fact("Read more", el("code", `docs/findings/${finding.kind}.md`))
   );
 }

@@ -144,6 +144,19 @@ TEST_F(Student, WatchChecksAgainAfterASave) {
   EXPECT_THAT(watched.out, testing::ContainsRegex("not-started.*Watching.*PASSED"));
 }
 
+TEST_F(Student, OneCaseShowsAllThatItPrints) {
+  const std::string line(300, 'x');
+  std::string source = wrong_;
+  source.insert(source.rfind('}'),
+                "for (int k = 0; k < 30; ++k) printf(\"" + line + "%d\\n\", k);");
+  save(source);
+  const std::string cut = cdplab({"check", "add"}).out;
+  const std::size_t name = cut.find("more; --case ") + 13;
+  EXPECT_THAT(cut, Not(HasSubstr(line)));
+  EXPECT_THAT(cdplab({"check", "add", "--case", cut.substr(name, cut.find(' ', name) - name)}).out,
+              HasSubstr(line + "29\n"));
+}
+
 TEST_F(Student, ThePageShowsPublicCasesOnly) {
   save(wrong_);
   EXPECT_EQ(cdplab({"check", "add", "--html", "page.html"}).exit.status, 1);

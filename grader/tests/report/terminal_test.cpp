@@ -47,6 +47,7 @@ TEST(Terminal, DrawsAFindingWithItsLinesInOrder) {
    = note: a note
    = note: the same happens 2 more times
    = replay: ./cdplab check a --case a-name-that-is-long --schedule children-first
+   = debug: ./cdplab debug a --case a-name-that-is-long --schedule children-first --at race:5
    = more: docs/findings/race.md
 )");
 }
@@ -102,6 +103,24 @@ TEST(Terminal, ShowsEachLaunchsArgumentsOrTheRangeOfThoseItFolds) {
     run.grids.push_back({.kernel = "leaf", .launcher = {0}, .arguments = {store, node}});
   EXPECT_THAT(format_launch_tree(run), HasSubstr("|- leaf<<<1, 1>>>(n=9, node=2)\n"));
   EXPECT_EQ(format_launch_tree(run, 3), "top<<<1, 1>>>\n`- 3 x leaf<<<1, 1>>>(n=9, node=1 .. 3)\n");
+}
+
+TEST(Terminal, OffersTheDebuggerOnlyForOneSimulatedRun) {
+  Finding race = sample_race();
+  race.replay = "cdplab run a.cu --schedule random:1 -- check in.txt";
+  EXPECT_EQ(debug_command(race),
+            "cdplab debug a.cu --schedule random:1 --at race:5 -- check in.txt");
+  for (const char* replay : {"", "cdplab check a --case on-a-gpu"}) {
+    race.replay = replay;
+    EXPECT_EQ(debug_command(race), "");
+  }
+}
+
+TEST(Terminal, FitsAWindowFromTheTop) {
+  const std::string text = paint("12345", Color::kRed, {.color = true}) + "\n123456\nthird\n";
+  EXPECT_THAT(fit_window(text, "keys", {5, 5}), testing::EndsWith("\n123456\n...\nkeys"));
+  EXPECT_THAT(fit_window(text, "keys", {7, 5}), testing::EndsWith("\nthird\n\n\nkeys"));
+  EXPECT_EQ(fit_window(text, "keys", {1, 5}), "keys");
 }
 
 TEST(Terminal, FoldsLikeGridsAndCutsALargeTree) {

@@ -1,0 +1,46 @@
+// Expressions, one to a line, at a stop with all sorts of variables: each gives a value of bounded
+// length or a message, and leaves the run as it was.
+#include <sstream>
+
+#include "debug/session.hpp"
+#include "target.hpp"
+#include "tests/debug/subject.hpp"
+
+namespace cdplab::debug {
+namespace {
+
+const Session& stopped_session() {
+  static Session session(subject::target());
+  if (session.breakpoints().all().empty()) {
+    session.breakpoints().add_line(session.replay().map(), session.line_in("", 33), "");
+    session.resume(Direction::kForwards);
+  }
+  return session;
+}
+
+void check_expression(const std::string& text) {
+  constexpr std::size_t kLongestValue = 1 << 16;
+  const Session& session = stopped_session();
+  const Names names(session.replay(), stack_of(session.replay(), session.thread()).front());
+  const auto shown = [&](const std::string& expression) {
+    return names.memory().text_of(evaluate(parse_expression(expression), names));
+  };
+  std::string value;
+  try {
+    value = shown(text);
+  } catch (const InputError& error) {
+    return fuzz::require(*error.what() != '\0', "a refusal says why");
+  }
+  fuzz::require(!value.empty() && value.size() < kLongestValue, "a value is short");
+  if (text.size() + 2 <= Expression::kLongest)
+    fuzz::require(shown("(" + text + ")") == value, "parentheses change nothing");
+}
+
+}  // namespace
+}  // namespace cdplab::debug
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  std::istringstream lines{std::string(cdplab::fuzz::as_text(data, size))};
+  for (std::string line; std::getline(lines, line);) cdplab::debug::check_expression(line);
+  return 0;
+}
