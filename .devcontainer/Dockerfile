@@ -12,6 +12,12 @@ RUN bash /opt/source/cdplab --version \
  && conda clean --all --yes
 ENV CDPLAB_CUDA=/opt/cdplab/env
 
+# The debugger's extension, where VS Code and Codespaces look for theirs.
+RUN for editor in .vscode-server .vscode-remote; do \
+      mkdir -p "$HOME/$editor/extensions" \
+      && cp -r /opt/source/.vscode/extensions/cdplab "$HOME/$editor/extensions/" || exit; \
+    done
+
 WORKDIR /course
 RUN cdplab completion bash >>/etc/bash.bashrc && cdplab doctor
 CMD ["bash"]

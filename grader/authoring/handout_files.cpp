@@ -83,6 +83,7 @@ Where cdplab is not installed yet, the first run takes a few minutes.
 ./cdplab check          # check the first unfinished lab
 ./cdplab check --watch  # the same, at each save
 ./cdplab hint           # one hint for what fails now
+./cdplab debug          # step through it; in VS Code, press F5
 ./cdplab pack           # the file to hand in
 ```
 
@@ -170,6 +171,8 @@ CourseFiles common_handout_files(const std::filesystem::path& root,
   };
   for (const char* name : {"meson.build", "meson_options.txt", "labs/meson.build"})
     allow(name, name);
+  allow(".vscode/launch.json", ".vscode/launch.json");
+  allow_tree(root, ".vscode/extensions", {".js", ".json"}, files);
   allow_tree(root, "labs/common", {".cuh"}, files);
   allow_tree(root, "docs",
              {".md", ".svg", ".png", ".cu", ".cuh", ".build", ".py", ".css", ".js", ".html", ""},

@@ -1,7 +1,7 @@
 # What is installed besides the program and its runtime library. A handout lacks some of it.
 top = meson.project_source_root()
 
-foreach folder : ['labs', 'solutions', 'docs', '.devcontainer']
+foreach folder : ['labs', 'solutions', 'docs', '.devcontainer', '.vscode']
   if fs.is_dir(top / folder)
     install_subdir(top / folder, install_dir: data_folder)
   endif
