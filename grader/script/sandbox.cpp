@@ -13,6 +13,8 @@ namespace cdplab::script {
 namespace {
 
 constexpr int kInstructionsPerLook = 1000;
+/// Most scripts end below this, and are quicker if no garbage is collected on the way.
+constexpr std::size_t kUncollectedBytes = std::size_t{2} << 20;
 
 /// Lies before each of Lua's blocks.
 struct alignas(std::max_align_t) BlockHeader {
@@ -40,6 +42,8 @@ void* allocate(void* owner, void* block, std::size_t old_size, std::size_t size)
 int check_budget(lua_State* lua) {
   const Sandbox& sandbox = Sandbox::of(lua);
   spend(lua, kInstructionsPerLook);
+  if (sandbox.bytes > kUncollectedBytes && lua_gc(lua, LUA_GCISRUNNING) == 0)
+    lua_gc(lua, LUA_GCRESTART);
   if (sandbox.bytes > sandbox.budget.bytes) lua_gc(lua, LUA_GCCOLLECT);
   if (sandbox.bytes > sandbox.budget.bytes) throw std::runtime_error(sandbox.out_of_memory());
   return 0;
@@ -54,6 +58,7 @@ Sandbox::Sandbox(const Budget& allowed, Modules known)
   lua = lua_newstate(allocate, this);
   if (lua == nullptr) throw std::bad_alloc();
   *static_cast<Sandbox**>(lua_getextraspace(lua)) = this;
+  lua_gc(lua, LUA_GCSTOP);
   open_library(lua);
   lua_sethook(lua, look_at_budget, LUA_MASKCOUNT, kInstructionsPerLook);
 }

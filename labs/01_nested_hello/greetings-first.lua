@@ -36,7 +36,7 @@ local function report_loose(greeting, child, childs_line)
 end
 
 function judge(run)
-  local form = without_numbers(printed.fill(run.settings.greeting, 0, 0, 0))
+  local form = without_numbers(fill(run.settings.greeting, 0, 0, 0))
   local lines, greetings = {}, {} -- By grid; and by grid and block.
   for _, grid in ipairs(run.grids) do lines[grid], greetings[grid] = {}, {} end
   for _, line in ipairs(run.lines) do

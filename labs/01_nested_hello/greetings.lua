@@ -4,6 +4,8 @@ local printed = require "printed"
 
 takes = { greeting = "text", announcement = "text" }
 
+local most_threads = 1024 -- In a block.
+
 function prepare(case)
   printed.require_pattern(case, "greeting", 3)
   printed.require_pattern(case, "announcement", 1)
@@ -11,16 +13,21 @@ end
 
 function judge(run)
   -- Wrong text is for `output` to report, and should not cost marks twice.
-  if not printed.is_as_expected(run) then return end
+  if not run:prints_as_expected() then return end
 
   local greeting, announcement = run.settings.greeting, run.settings.announcement
-  local seen = {}
+  local has_greeted, has_announced = {}, {} -- By grid, and then by thread or block.
+  for _, grid in ipairs(run.grids) do has_greeted[grid], has_announced[grid] = {}, {} end
+
   for _, line in ipairs(run.lines) do
-    local text, grid, block = line.text, line.grid, line.block
-    local is_own = text == printed.fill(greeting, grid.depth, line.thread, block)
-      or text == printed.fill(announcement, grid.depth + 1)
-    local key = grid.number .. " " .. block .. " " .. text
-    if not is_own or seen[key] then
+    local text, grid, block, thread = line.text, line.grid, line.block, line.thread
+    local seen, author
+    if text == fill(greeting, grid.depth, thread, block) then
+      seen, author = has_greeted[grid], block * most_threads + thread
+    elseif text == fill(announcement, grid.depth + 1) then
+      seen, author = has_announced[grid], block
+    end
+    if not seen or seen[author] then
       return report {
         message = format("{} is printed on behalf of another thread or block", quote(text)),
         at = { { line, "prints it here" } },
@@ -30,6 +37,6 @@ function judge(run)
           .. "line.",
       }
     end
-    seen[key] = true
+    seen[author] = true
   end
 end

@@ -76,15 +76,20 @@ local function report_id(line, id, other)
 end
 
 local function true_line(settings, grid, id, ids)
-  if not grid.parent then return printed.fill(settings.host_line, id) end
+  if not grid.parent then return fill(settings.host_line, id) end
   local by = grid.launch
   return (settings.indent or ""):rep(grid.depth)
-    .. printed.fill(settings.child_line, id, by.thread, ids[by.grid][by.block])
+    .. fill(settings.child_line, id, by.thread, ids[by.grid][by.block])
 end
 
 -- A card does not say who printed a line.
 local function judge_on_card(run)
-  if printed.is_as_expected(run, without_numbers) then return end
+  local got, wanted = {}, {}
+  for place, line in ipairs(run.lines) do got[place] = without_numbers(line.text) end
+  for place, text in ipairs(run.expected.lines) do wanted[place] = without_numbers(text) end
+  table.sort(got)
+  table.sort(wanted)
+  if table.concat(got, "\n") == table.concat(wanted, "\n") then return end
   report {
     message = format("its {} are not the {} expected, even with the ids left out",
       count_of(#run.lines, "line"), #run.expected.lines),

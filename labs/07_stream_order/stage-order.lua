@@ -30,15 +30,16 @@ function prepare(case)
   linked(case.settings.stages)
 end
 
-local function report_misplaced(change, other_array)
+local function report_misplaced(changer, array, other_array)
   report {
-    message = change.grid.depth == 1
-      and format("one grid writes both {} and {}", other_array, change.array)
-      or format("{} is written by a grid that is not a child of the host's grid", change.array),
+    message = changer.grid.depth == 1
+      and format("one grid writes both {} and {}", other_array, array)
+      or format("{} is written by a grid that is not a child of the host's grid", array),
     at = {
-      { change, format("writes {} here", change.array) },
-      { change.grid, "that grid is launched here" },
+      { changer, format("writes {} here", array) },
+      { changer.grid, "that grid is launched here" },
     },
+    times = changer.accesses,
     why = "in this lab each stage has grids of its own, which the host's grid launches.",
     fix = "launch every stage from the entry kernel, and order them with streams and events.",
   }
@@ -49,20 +50,13 @@ local function find_grids(stages)
   local stage_of, is_sound = {}, true
   for _, stage in ipairs(stages) do
     stage.grids = {}
-    local known_grid
-    for _, change in ipairs(stage.array:changes()) do
-      local grid = change.grid
-      if grid ~= known_grid then
-        if not stage_of[grid] then
-          stage_of[grid] = stage
-          table.insert(stage.grids, grid)
-        end
-        if grid.depth == 1 and stage_of[grid] == stage then
-          known_grid = grid
-        else
-          report_misplaced(change, stage_of[grid].array)
-          is_sound = false
-        end
+    for _, changer in ipairs(stage.array:changers("grid")) do
+      local grid = changer.grid
+      stage_of[grid] = stage_of[grid] or stage
+      table.insert(stage.grids, grid)
+      if grid.depth ~= 1 or stage_of[grid] ~= stage then
+        report_misplaced(changer, stage.array, stage_of[grid].array)
+        is_sound = false
       end
     end
     -- A stage that starts too early may compute just what its array held, and so change nothing.

@@ -1,7 +1,5 @@
 -- Of rows in CSR form, children take the long ones, one each.
 
-local csr = require "csr"
-
 takes = { offsets = "array", entries = "array", threshold = "number" }
 
 function prepare(case)
@@ -28,21 +26,24 @@ function judge(run)
 
   for _, reader in ipairs(run.settings.entries:readers("grid")) do
     local is_child = reader.grid.depth > 0
-    local own_row, row_end = csr.row_of(offsets, reader.first.element), 0
-    for _, entry in ipairs(reader:elements()) do
-      local row = entry >= row_end and csr.row_of(offsets, entry)
-      if row then -- It is the grid's first entry of this row.
-        own_row, row_end = own_row or row, offsets[row + 1]
-        local length = row_end - offsets[row]
-        if is_child ~= (length > threshold) then
-          report(mistake(run, reader, entry, format("{} reads row {}, whose length is {}; {} is {}",
-            is_child and "a child" or "the host's grid", row, length, run.names.threshold,
-            threshold)))
-        elseif is_child and row ~= own_row then
-          report(mistake(run, reader, entry,
-            format("one child reads both row {} and row {}", own_row, row)))
-        end
+    local own_row = offsets:row_of(reader.first.element)
+    -- It goes to the grid's first entry in each row.
+    local entry = #offsets > 0 and reader:lowest_from(offsets[0])
+    while entry do
+      local row = offsets:row_of(entry)
+      if not row then break end
+      local row_end = offsets[row + 1]
+      local length = row_end - offsets[row]
+      own_row = own_row or row
+      if is_child ~= (length > threshold) then
+        report(mistake(run, reader, entry, format("{} reads row {}, whose length is {}; {} is {}",
+          is_child and "a child" or "the host's grid", row, length, run.names.threshold,
+          threshold)))
+      elseif is_child and row ~= own_row then
+        report(mistake(run, reader, entry,
+          format("one child reads both row {} and row {}", own_row, row)))
       end
+      entry = reader:lowest_from(row_end)
     end
   end
 end

@@ -1,8 +1,6 @@
 -- A grid discovers one node at most, and reads the edges of at most one node that is not yet
 -- discovered.
 
-local csr = require "csr"
-
 takes = { offsets = "array", edges = "array", discovered = "array" }
 
 function prepare(case)
@@ -30,7 +28,7 @@ end
 
 function judge(run)
   local offsets, discovered = run.settings.offsets.input, run.settings.discovered
-  local is_discovered = {}
+  local nodes, is_discovered = #discovered, {}
   local written, explored = {}, {} -- Each grid's first claim.
 
   -- A failed compare-and-swap only looks, and is not among the changes.
@@ -39,8 +37,8 @@ function judge(run)
     if access.is_write then
       is_discovered[node] = access.value ~= discovered.input[node]
     else
-      node, claims = csr.row_of(offsets, node), explored
-      if node and (node >= #discovered or is_discovered[node]) then node = nil end
+      node, claims = offsets:row_of(node), explored
+      if node and (node >= nodes or is_discovered[node]) then node = nil end
     end
     if node then
       local first = claims[access.grid]

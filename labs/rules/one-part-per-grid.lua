@@ -6,16 +6,6 @@ function prepare(case)
   case.settings.array:watch("readers")
 end
 
--- Of the elements that a grid reads outside its own part, the first above it or the last below it.
-local function nearest_stray(reader, own, size)
-  local below
-  for _, element in ipairs(reader:elements()) do
-    if element // size > own then return element end
-    if element // size < own then below = element end
-  end
-  return below
-end
-
 function judge(run)
   local array, part = run.settings.array, run.settings.part or "part"
   local size = math.max(1, math.floor(run.settings.size))
@@ -23,7 +13,7 @@ function judge(run)
   for _, reader in ipairs(array:readers("grid")) do
     if reader.lowest // size ~= reader.highest // size then
       local first = reader.first.element
-      local stray = nearest_stray(reader, first // size, size)
+      local stray = reader:lowest_from((first // size + 1) * size) or reader.lowest
       report {
         message = format("one grid of {} reads both {} {} and {} {} of {}",
           reader.grid, part, first // size, part, stray // size, array),

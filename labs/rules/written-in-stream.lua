@@ -16,14 +16,15 @@ function judge(run)
     in_stream[grid] = grid.stream == stream or in_stream[grid.parent]
   end
 
-  for _, change in ipairs(array:changes()) do
-    if not in_stream[change.grid] then
+  for _, changer in ipairs(array:changers("grid")) do
+    if not in_stream[changer.grid] then
       report {
         message = format("{} is written by a grid that is not a {} launch", array, stream),
         at = {
-          { change.grid, "this launch goes into another stream" },
-          { change, "writes it here" },
+          { changer.grid, "this launch goes into another stream" },
+          { changer, "writes it here" },
         },
+        times = changer.accesses,
         why = format("in this lab only a {} launch, or what it launches, may change {}.",
           stream, array),
         fix = format("write it in a kernel whose launch has {} as its fourth value.",

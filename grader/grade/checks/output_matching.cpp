@@ -7,17 +7,16 @@
 namespace cdplab::grade {
 
 std::string without_numbers(std::string_view text) {
-  std::string form;
+  std::string form(text.size(), '#');
+  std::size_t size = 0;
   bool in_number = false;
   for (const char letter : text) {
     const bool is_digit = letter >= '0' && letter <= '9';
-    if (!is_digit) form += letter;
-    if (is_digit && !in_number) {
-      if (form.ends_with('-')) form.pop_back();
-      form += '#';
-    }
+    if (is_digit && !in_number && size > 0 && form[size - 1] == '-') --size;
+    if (!is_digit || !in_number) form[size++] = is_digit ? '#' : letter;
     in_number = is_digit;
   }
+  form.resize(size);
   return form;
 }
 

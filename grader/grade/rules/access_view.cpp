@@ -38,6 +38,31 @@ std::vector<std::uint32_t> accesses_to(View& view, Handle array, bool is_write) 
   return found;
 }
 
+std::vector<std::uint32_t> changes_to(View& view, Handle array) {
+  std::vector<std::uint32_t> writes = accesses_to(view, array, true);
+  const course::Parameter& parameter = view.lab.parameters[array.index];
+  if (!parameter.element.is_number()) return writes;
+
+  const Array& input = view.of.job.arrays[parameter.array];
+  const course::NumberType& type = parameter.type;
+  std::vector<std::uint32_t> last(length_of(view, array), kNoAccess);
+  script::spend(view.lua, last.size() / kAccessesPerInstruction);
+  view.overwritten.resize(view.record().accesses.size());
+  std::vector<std::uint32_t> changes;
+  for (const std::uint32_t index : writes) {
+    const ArrayAccess& write = view.access(index);
+    const std::uint32_t before = std::exchange(last[write.element], index);
+    const std::uint64_t from =
+        before == kNoAccess ? type.bits_at(input.bytes, write.element) : view.access(before).value;
+    view.overwritten[index] = from;
+    const bool is_same = type.family == course::NumberType::Family::kFloat
+                             ? type.value_of(from) == type.value_of(write.value)
+                             : from == write.value;
+    if (!is_same || (before == kNoAccess && !input.initialized)) changes.push_back(index);
+  }
+  return changes;
+}
+
 Grouping grouping_at(const View& view, int place) {
   constexpr std::string_view kChoices = "\"thread\", \"block\" or \"grid\"";
   const std::string_view by =
@@ -48,17 +73,24 @@ Grouping grouping_at(const View& view, int place) {
   throw std::invalid_argument(fmt::format("say what to count by: {}", kChoices));
 }
 
-int push_footprints(View& view, Handle array, bool is_write) {
+int push_footprints(View& view, Handle array, FootprintMaker& maker) {
   const std::size_t first = view.footprints.size();
-  for (Footprint& footprint :
-       footprints_of(view.record(), view.lab.parameters[array.index].array, length_of(view, array),
-                     is_write, grouping_at(view, 2))) {
+  for (Footprint& footprint : maker.finish(length_of(view, array))) {
     // Patterns are paid for dearly, so that the budget also bounds the memory that they take.
     script::spend(view.lua, footprint.accesses / kAccessesPerInstruction +
                                 footprint.patterns.size() * sizeof(AccessPattern));
     view.footprints.push_back(std::move(footprint));
   }
   return view.push_range(HandleType::kFootprint, first, view.footprints.size());
+}
+
+int push_writing_footprints(View& view, Handle array, const std::vector<std::uint32_t>& writes) {
+  FootprintMaker maker(grouping_at(view, 2), /*is_write=*/true);
+  for (const std::uint32_t index : writes) {
+    const ArrayAccess& write = view.access(index);
+    maker.add({write.array, write.thread, write.site, write.element, index});
+  }
+  return push_footprints(view, array, maker);
 }
 
 int push_made_access(View& view, const Footprint& footprint, const AccessPattern& pattern,
@@ -83,16 +115,32 @@ int push_access_to(View& view, Handle self) {
   return push_made_access(view, footprint, *pattern, std::uint32_t(element));
 }
 
+const std::vector<std::uint32_t>& elements_of(View& view, Handle self) {
+  Footprint& footprint = view.footprints[self.index];
+  if (footprint.listed.empty()) {
+    script::spend(view.lua, 4 * footprint.elements + footprint.accesses / kAccessesPerInstruction);
+    footprint.list_elements();
+  }
+  return footprint.listed;
+}
+
 int push_touched(View& view, Handle self) {
-  const Footprint& footprint = view.footprints[self.index];
-  script::spend(view.lua, footprint.elements + footprint.accesses / kAccessesPerInstruction);
-  lua_createtable(view.lua, int(footprint.elements), 0);
+  const std::vector<std::uint32_t>& elements = elements_of(view, self);
+  script::spend(view.lua, elements.size());
+  lua_createtable(view.lua, int(elements.size()), 0);
   lua_Integer position = 0;
-  for (const std::uint32_t element : footprint.list_elements()) {
+  for (const std::uint32_t element : elements) {
     view.push_integer(element);
     lua_rawseti(view.lua, -2, ++position);
   }
   return 1;
+}
+
+int push_lowest_from(View& view, Handle self) {
+  const std::int64_t start = view.integer_at(2, "an index");
+  if (start > view.footprints[self.index].highest) return view.push_nil();
+  const std::vector<std::uint32_t>& elements = elements_of(view, self);
+  return view.push_integer(*std::lower_bound(elements.begin(), elements.end(), start));
 }
 
 /// An access holds only eight bytes of its element, so a struct has no value here.
@@ -143,28 +191,7 @@ int push_writes(View& view, Handle array) {
 }
 
 int push_changes(View& view, Handle array) {
-  std::vector<std::uint32_t> writes = accesses_to(view, array, true);
-  const course::Parameter& parameter = view.lab.parameters[array.index];
-  if (!parameter.element.is_number()) return view.push_list(HandleType::kAccess, writes);
-
-  const Array& input = view.of.job.arrays[parameter.array];
-  const course::NumberType& type = parameter.type;
-  std::vector<std::uint32_t> last(length_of(view, array), kNoAccess);
-  script::spend(view.lua, last.size() / kAccessesPerInstruction);
-  view.overwritten.resize(view.record().accesses.size());
-  std::vector<std::uint32_t> changes;
-  for (const std::uint32_t index : writes) {
-    const ArrayAccess& write = view.access(index);
-    const std::uint32_t before = std::exchange(last[write.element], index);
-    const std::uint64_t from =
-        before == kNoAccess ? type.bits_at(input.bytes, write.element) : view.access(before).value;
-    view.overwritten[index] = from;
-    const bool is_same = type.family == course::NumberType::Family::kFloat
-                             ? type.value_of(from) == type.value_of(write.value)
-                             : from == write.value;
-    if (!is_same || (before == kNoAccess && !input.initialized)) changes.push_back(index);
-  }
-  return view.push_list(HandleType::kAccess, changes);
+  return view.push_list(HandleType::kAccess, changes_to(view, array));
 }
 
 std::optional<std::uint32_t> last_write_of(View& view, Handle array, std::uint32_t element) {
@@ -186,10 +213,20 @@ int push_last_write(View& view, Handle array) {
 
 int push_readers(View& view, Handle array) {
   require_watched(view, array, Trace::kReaders, "readers");
-  return push_footprints(view, array, false);
+  FootprintMaker maker(grouping_at(view, 2), /*is_write=*/false);
+  for (const AccessPattern& reads : view.record().read_patterns) {
+    if (reads.array == view.lab.parameters[array.index].array) maker.add(reads);
+  }
+  return push_footprints(view, array, maker);
 }
 
-int push_writers(View& view, Handle array) { return push_footprints(view, array, true); }
+int push_writers(View& view, Handle array) {
+  return push_writing_footprints(view, array, accesses_to(view, array, true));
+}
+
+int push_changers(View& view, Handle array) {
+  return push_writing_footprints(view, array, changes_to(view, array));
+}
 
 int push_in_order(View& view, Handle /*none*/) {
   lua_State* lua = view.lua;
@@ -263,6 +300,7 @@ ViewMembers footprint_members() {
          return push_made_access(view, footprint, earliest, earliest.first);
        }},
       {"elements", kMethod, push_touched},
+      {"lowest_from", kMethod, push_lowest_from},
       {"access_to", kMethod, push_access_to},
   };
   return kMembers;

@@ -183,6 +183,25 @@ int push_slice(View& view, Handle array) {
   return 1;
 }
 
+/// For the offsets of a matrix or graph in CSR form.
+int push_row_of(View& view, Handle array) {
+  const double entry = view.number_at(2, "the entry");
+  const ArrayContent offsets = content_of(view, array);
+  const course::NumberType& type = offsets.parameter.type;
+  if (!offsets.parameter.element.is_number()) throw std::invalid_argument("offsets are numbers");
+  const std::size_t length = length_of(view, array);
+  std::size_t low = 0;
+  for (std::size_t high = length; low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (type.value_of(type.bits_at(offsets.bytes, middle)) > entry) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low == 0 || low == length ? view.push_nil() : view.push_integer(std::int64_t(low - 1));
+}
+
 int push_is_set(View& view, Handle array) {
   int is_whole = 0;
   const lua_Integer element = lua_tointegerx(view.lua, 2, &is_whole);
@@ -278,6 +297,7 @@ ViewMembers array_members() {
       {"name_of", kMethod, push_element_name},
       {"at", kMethod, push_at_coordinates},
       {"list", kMethod, push_slice},
+      {"row_of", kMethod, push_row_of},
       {"is_set", kMethod, push_is_set},
       {"is_as_expected", kMethod, push_is_as_expected},
       {"mark_wrong", kMethod, mark_wrong},
@@ -288,6 +308,7 @@ ViewMembers array_members() {
       {"last_write", kMethod, push_last_write},
       {"readers", kMethod, push_readers},
       {"writers", kMethod, push_writers},
+      {"changers", kMethod, push_changers},
   };
   return kMembers;
 }

@@ -2,39 +2,19 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
+#include <utility>
 
 namespace cdplab::grade {
-namespace {
 
-std::vector<AccessPattern> patterns_of(const Run& run, std::size_t array, bool is_write) {
-  std::vector<AccessPattern> patterns;
-  if (!is_write) {
-    for (const AccessPattern& reads : run.read_patterns) {
-      if (reads.array == array) patterns.push_back(reads);
-    }
-    return patterns;
-  }
-  for (const ArrayAccess& access : run.accesses) {
-    if (access.array != array || !access.is_write || access.thread.grid == kHost) continue;
-    patterns.push_back({access.array, access.thread, access.site, access.element, patterns.size()});
-  }
-  return patterns;
-}
-
-}  // namespace
-
-std::vector<std::uint32_t> Footprint::list_elements() const {
+void Footprint::list_elements() {
   std::vector<bool> is_touched(highest - lowest + 1);
-  std::vector<std::uint32_t> touched;
   for (const AccessPattern& pattern : patterns) {
     pattern.for_each([&](std::uint32_t element) {
-      if (!is_touched[element - lowest]) touched.push_back(element);
+      if (!is_touched[element - lowest]) listed.push_back(element);
       is_touched[element - lowest] = true;
     });
   }
-  std::ranges::sort(touched);
-  return touched;
+  std::ranges::sort(listed);
 }
 
 const AccessPattern* Footprint::pattern_with(std::uint32_t element) const {
@@ -46,36 +26,39 @@ const AccessPattern* Footprint::pattern_with(std::uint32_t element) const {
   return nullptr;
 }
 
-std::vector<Footprint> footprints_of(const Run& run, std::size_t array, std::size_t length,
-                                     bool is_write, Grouping by) {
-  const auto group_of = [by](const AccessPattern& pattern) {
-    const ThreadRef& thread = pattern.thread;
-    return std::tuple(thread.grid, by == Grouping::kGrid ? 0 : thread.block,
-                      by == Grouping::kThread ? thread.thread : 0);
-  };
-  std::vector<AccessPattern> patterns = patterns_of(run, array, is_write);
-  std::ranges::sort(patterns, {}, [&](const AccessPattern& pattern) {
-    return std::pair(group_of(pattern), pattern.sequence);
-  });
+void FootprintMaker::add(const AccessPattern& pattern) {
+  const ThreadRef& thread = pattern.thread;
+  const Group group(thread.grid, by_ == Grouping::kGrid ? 0 : thread.block,
+                    by_ == Grouping::kThread ? thread.thread : 0);
+  if (last_patterns_ == nullptr || group != last_group_) {
+    last_group_ = group;
+    last_patterns_ = &groups_[group];
+  }
+  std::vector<AccessPattern>& patterns = *last_patterns_;
+  patterns.push_back(pattern);
+  if (pattern.sequence < patterns.front().sequence) std::swap(patterns.front(), patterns.back());
+}
 
+std::vector<Footprint> FootprintMaker::finish(std::size_t length) {
   std::vector<Footprint> footprints;
+  footprints.reserve(groups_.size());
   std::vector<std::uint32_t> last_toucher(length);  // 1 for the first footprint.
-  for (const AccessPattern& pattern : patterns) {
-    if (footprints.empty() || group_of(footprints.back().patterns.front()) != group_of(pattern)) {
-      footprints.push_back(
-          {.by = by, .is_write = is_write, .lowest = std::numeric_limits<std::uint32_t>::max()});
+  for (auto& group : groups_) {
+    Footprint footprint{.by = by_,
+                        .is_write = is_write_,
+                        .patterns = std::move(group.second),
+                        .lowest = std::numeric_limits<std::uint32_t>::max()};
+    const auto toucher = std::uint32_t(footprints.size() + 1);
+    for (const AccessPattern& pattern : footprint.patterns) {
+      pattern.for_each([&](std::uint32_t element) {
+        ++footprint.accesses;
+        if (std::exchange(last_toucher[element], toucher) == toucher) return;
+        ++footprint.elements;
+        footprint.lowest = std::min(footprint.lowest, element);
+        footprint.highest = std::max(footprint.highest, element);
+      });
     }
-    Footprint& footprint = footprints.back();
-    const auto toucher = std::uint32_t(footprints.size());
-    footprint.patterns.push_back(pattern);
-    pattern.for_each([&](std::uint32_t element) {
-      ++footprint.accesses;
-      if (last_toucher[element] == toucher) return;
-      last_toucher[element] = toucher;
-      ++footprint.elements;
-      footprint.lowest = std::min(footprint.lowest, element);
-      footprint.highest = std::max(footprint.highest, element);
-    });
+    footprints.push_back(std::move(footprint));
   }
   return footprints;
 }

@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <tuple>
 #include <vector>
 
 #include "model/run.hpp"
@@ -20,16 +22,32 @@ struct Footprint {
   std::uint32_t elements = 0;  ///< Different ones.
   std::uint32_t lowest = 0;
   std::uint32_t highest = 0;
+  std::vector<std::uint32_t> listed;  ///< Empty until list_elements() is called.
 
-  /// In ascending order, each once.
-  [[nodiscard]] std::vector<std::uint32_t> list_elements() const;
+  /// Lists them in ascending order, each once.
+  void list_elements();
   /// @return Null if no pattern has it.
   [[nodiscard]] const AccessPattern* pattern_with(std::uint32_t element) const;
 };
 
-/// By grid, then block, then thread. Reads must have been traced with Trace::kReaders.
-/// @param length Of the array, in elements.
-[[nodiscard]] std::vector<Footprint> footprints_of(const Run& run, std::size_t array,
-                                                   std::size_t length, bool is_write, Grouping by);
+/// Sorts patterns into footprints.
+class FootprintMaker {
+ public:
+  FootprintMaker(Grouping by, bool is_write) : by_(by), is_write_(is_write) {}
+
+  void add(const AccessPattern& pattern);
+  /// By grid, then block, then thread.
+  /// @param length Of the array, in elements.
+  [[nodiscard]] std::vector<Footprint> finish(std::size_t length);
+
+ private:
+  using Group = std::tuple<GridIndex, std::uint32_t, std::uint32_t>;
+
+  Grouping by_;
+  bool is_write_;
+  std::map<Group, std::vector<AccessPattern>> groups_;
+  Group last_group_;
+  std::vector<AccessPattern>* last_patterns_ = nullptr;
+};
 
 }  // namespace cdplab::grade

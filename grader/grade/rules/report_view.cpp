@@ -59,17 +59,18 @@ std::string words_for(const View& view, int place) {
   return luaL_typename(lua, place);
 }
 
-int fill_in(View& view, Handle /*none*/) {
+int fill_in(const View& view, std::string_view blank) {
   std::string_view rest = view.text_at(1, "the pattern");
+  const int values_end = lua_gettop(view.lua) + 1;
   std::string text;
-  int place = 1;
-  for (std::size_t blank = 0; (blank = rest.find("{}")) != std::string_view::npos;) {
-    if (++place > lua_gettop(view.lua)) break;
-    text.append(rest.substr(0, blank)).append(words_for(view, place));
-    rest.remove_prefix(blank + 2);
+  text.reserve(rest.size());
+  int place = 2;
+  for (std::size_t at = 0; (at = rest.find(blank)) != std::string_view::npos; ++place) {
+    text.append(rest.substr(0, at)).append(place < values_end ? words_for(view, place) : "");
+    rest.remove_prefix(at + blank.size());
   }
-  if (place != lua_gettop(view.lua)) {
-    throw std::invalid_argument("format() needs one value for each {}");
+  if (place != values_end) {
+    throw std::invalid_argument(fmt::format("give one value for each {} of the pattern", blank));
   }
   return view.push_text(text.append(rest));
 }
@@ -124,8 +125,8 @@ void for_each_item(const View& view, std::string_view key, const Take& take) {
 }
 
 void require_known_keys(const View& view) {
-  constexpr std::array<std::string_view, 7> kKeys = {"message", "at",   "why",    "fix",
-                                                     "notes",   "kind", "warning"};
+  constexpr std::array<std::string_view, 8> kKeys = {"message", "at",   "why",   "fix",
+                                                     "notes",   "kind", "times", "warning"};
   lua_State* lua = view.lua;
   bool is_sound = lua_istable(lua, 1);
   for (lua_pushnil(lua); is_sound && lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
@@ -159,19 +160,23 @@ int report_finding(View& view, Handle /*none*/) {
   require_known_keys(view);
   script::push_raw_field(view.lua, 1, "warning");
   const bool is_warning = lua_toboolean(view.lua, -1) != 0;
+  const bool is_once = script::push_raw_field(view.lua, 1, "times") == LUA_TNIL;
+  const std::int64_t times = is_once ? 1 : view.integer_at(-1, "`times`");
+  if (times < 1) throw std::invalid_argument("`times` must be at least 1");
   Findings& findings = view.verdict.findings;
   // An error must never be counted as the repeat of a warning.
   const auto [known, is_new] = view.reported_at.try_emplace(
       calling_line(view.lua) + (is_warning ? "warning" : ""), findings.size());
   if (!is_new) {
-    ++findings[known->second].repeats;
+    findings[known->second].repeats += std::uint64_t(times);
     return 0;
   }
   Finding finding{.kind = chosen_kind(view),
                   .severity = is_warning ? Severity::kWarning : Severity::kError,
                   .message = text_field(view, "message"),
                   .why = as_advice(text_field(view, "why")),
-                  .fix = as_advice(text_field(view, "fix"))};
+                  .fix = as_advice(text_field(view, "fix")),
+                  .repeats = std::uint64_t(times - 1)};
   if (finding.message.empty()) throw std::invalid_argument("a report needs a `message`");
   for_each_item(view, "notes", [&] { finding.notes.emplace_back(view.text_at(-1, "a note")); });
   for_each_item(view, "at", [&] { add_label(view, finding); });
@@ -208,7 +213,8 @@ ViewMembers global_functions() {
   static constexpr ViewMember kFunctions[] = {
       {"report", kMethod, report_finding},
       {"refuse", kMethod, refuse_setting},
-      {"format", kMethod, fill_in},
+      {"format", kMethod, [](View& view, Handle /*none*/) { return fill_in(view, "{}"); }},
+      {"fill", kMethod, [](View& view, Handle /*none*/) { return fill_in(view, "%d"); }},
       {"in_order", kMethod, push_in_order},
       {"is_close", kMethod, push_is_close},
       {"count_of", kMethod,

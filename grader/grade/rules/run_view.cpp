@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "grade/rules/view.hpp"
 
@@ -136,6 +137,17 @@ int push_may_overlap(View& view, Handle /*run*/) {
                         !run.order->before(other.completion, one.start));
 }
 
+int push_prints_as_expected(View& view, Handle /*run*/) {
+  const Evidence& evidence = view.outcome();
+  const std::vector<std::string>& wanted = evidence.expected.lines;
+  script::spend(view.lua, 8 * wanted.size());
+  if (evidence.lines.size() != wanted.size()) return view.push_flag(false);
+  std::unordered_map<std::string_view, std::int64_t> awaited(wanted.size());
+  for (const std::string& line : wanted) ++awaited[line];
+  return view.push_flag(std::ranges::all_of(
+      evidence.lines, [&](const Line& line) { return --awaited[line.text] >= 0; }));
+}
+
 int push_tolerance(const View& view, const std::optional<double>& tolerance) {
   script::push(view.lua, tolerance ? script::Value{*tolerance} : script::Value());
   return 1;
@@ -169,6 +181,7 @@ ViewMembers run_members() {
        [](View& view, Handle /*run*/) {
          return view.push_range(HandleType::kLine, 0, view.outcome().lines.size());
        }},
+      {"prints_as_expected", kMethod, push_prints_as_expected},
       {"expected", kKeptField, push_expected},
       {"work", kKeptField, push_work},
       {"case", kField, [](View& view, Handle /*run*/) { return view.push_text(view.of.name); }},

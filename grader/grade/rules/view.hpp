@@ -146,6 +146,7 @@ int push_changes(View& view, Handle array);
 int push_last_write(View& view, Handle array);
 int push_readers(View& view, Handle array);
 int push_writers(View& view, Handle array);
+int push_changers(View& view, Handle array);
 /// Merges the lists of accesses on the stack.
 int push_in_order(View& view, Handle none);
 /// The index into an array at @p place of the stack, which must be within it.

@@ -177,10 +177,10 @@ TEST_F(Rules, AreFoundBesideTheLabThenInTheCourseThenAmongOurs) {
 
 TEST_F(Rules, AreHashedAndHandedOutWithWhatTheyRequire) {
   scratch_.write("labs/01_add/unused.lua", "");
-  scratch_.write("labs/rules/words.lua", "require('csr') return 'first'");
+  scratch_.write("labs/rules/words.lua", "require('printed') return 'first'");
   scratch_.write(kRuleFile, saying("require 'words'"));
   const std::string first_hash = scratch_.lab().hash;
-  scratch_.write("labs/rules/words.lua", "require('csr') return 'second'");
+  scratch_.write("labs/rules/words.lua", "require('printed') return 'second'");
   const course::Lab lab = scratch_.lab();
   EXPECT_NE(lab.hash, first_hash);
   EXPECT_TRUE(authoring::student_files(lab).contains(kRuleFile));
@@ -191,7 +191,7 @@ TEST_F(Rules, AreHashedAndHandedOutWithWhatTheyRequire) {
     write_file(handout.path() / path, text);
     if (path.extension() == ".lua") scripts.push_back(path.string());
   }
-  EXPECT_THAT(scripts, ElementsAre(kRuleFile, "labs/rules/csr.lua", "labs/rules/words.lua"));
+  EXPECT_THAT(scripts, ElementsAre(kRuleFile, "labs/rules/printed.lua", "labs/rules/words.lua"));
   const course::Lab given = course::Course({.root = handout.path()}).load("add");
   EXPECT_EQ(grader_.grade(given, {kScratchSolution, "a.cu"}).findings.at(0).message, "second");
 }
