@@ -120,6 +120,12 @@ class RaceStory {
       finding_.fix = fmt::format("put {} between the two, where every thread of the {} reaches it.",
                                  barrier, race_.is_within_warp() ? "warp" : "block");
     }
+    const bool has_other_warps = grids_[grid_of(first_)].block.volume() > sim::kWarpSize;
+    if (has_other_warps && finding_.fix.find("__syncwarp()") != std::string::npos) {
+      finding_.fix +=
+          " Only the lanes of one warp met here in this run. If other warps ever can, it takes "
+          "__syncthreads().";
+    }
   }
 
   void tell_grid() {

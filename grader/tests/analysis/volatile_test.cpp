@@ -39,7 +39,7 @@ const Exchange kExchanges[] = {
      "if (x > m) m = x;\n v[t] = m; }",
      "put __syncwarp() between"},
     {"ThroughACall", 1, 64, "v[t] = t + 1;\n if (t < 32) p[64 + t] = max(peek(v + (t ^ 1)), 3);",
-     "put __syncwarp() between", PEEK},
+     "If other warps ever can, it takes __syncthreads()", PEEK},
     {"AcrossWarpsToo", 1, 64, "v[t] = t + 1;\n p[64 + t] = v[t + 1 & 63];",
      "put __syncthreads() between"},
     {"Printed", 2, 1, "if (b == 0) *v = 1; else printf(\"%d\", *v);", "atomic"},
