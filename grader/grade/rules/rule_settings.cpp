@@ -69,6 +69,7 @@ RuleSetting read_typed(std::string_view type, const Settings& given, const std::
 RuleSetting read_choice(const script::List& choices, const Settings& given,
                         const std::string& key) {
   std::vector<std::string> texts;
+  texts.reserve(choices.size());
   for (const script::Value& choice : choices) texts.push_back(choice.text("a choice in `takes`"));
   const std::string listed = fmt::format("one of \"{}\"", fmt::join(texts, "\", \""));
   if (!given.has(key)) given.fail(key, fmt::format("`{}` is missing; give {}", key, listed));
@@ -104,6 +105,7 @@ RuleSetting read_rule_settings(const script::Value& takes, const Settings& given
     return read_rule_settings({script::Record()}, given, lab);
   }
   std::vector<std::string_view> keys;
+  keys.reserve(types->size());
   for (const auto& entry : *types) keys.emplace_back(entry.first);
   given.allow_only(keys);
   std::vector<RuleSetting> settings;

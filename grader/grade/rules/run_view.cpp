@@ -32,6 +32,7 @@ int close_keys(const View& view, std::string_view what, const std::vector<std::s
 
 int push_record(const View& view, std::string_view what, const script::Record& record) {
   std::vector<std::string> keys;
+  keys.reserve(record.size());
   for (const auto& entry : record) keys.push_back(entry.first);
   script::push(view.lua, {record});
   return close_keys(view, what, keys);
@@ -81,8 +82,10 @@ int push_setting_names(View& view, Handle /*run*/) {
 int push_expected(View& view, Handle /*run*/) {
   const Expected& expected = view.outcome().expected;
   script::List lines;
+  lines.reserve(expected.lines.size());
   for (const std::string& line : expected.lines) lines.push_back({line});
   script::List groups;
+  groups.reserve(expected.groups.size());
   for (const LaunchGroup& group : expected.groups) {
     groups.push_back({script::Record{{"depth", whole_value(group.depth)},
                                      {"blocks", whole_value(group.grid.volume())},
