@@ -30,11 +30,24 @@ bool have_one_in_common(const std::vector<std::string>& one,
   return std::ranges::find_first_of(one, other) != one.end();
 }
 
-bool share_a_line(const Finding& one, const Finding& other) {
-  const auto on_one_line = [](const Label& a, const Label& b) {
-    return a.where.line != 0 && on_same_line(a.where, b.where);
-  };
-  return std::ranges::find_first_of(one.labels, other.labels, on_one_line) != one.labels.end();
+bool marks(const Finding& finding, const Label& label) {
+  return label.where.line != 0 && std::ranges::any_of(finding.labels, [&](const Label& own) {
+           return on_same_line(own.where, label.where);
+         });
+}
+
+/// Whether @p effect marks the line where @p cause happens.
+bool marks_its_line(const Finding& cause, const Finding& effect) {
+  return !cause.labels.empty() && marks(effect, cause.labels.front());
+}
+
+/// Any rule on launches may mark one of a race's lines. One that marks two is about their order.
+bool marks_two_of_its_lines(const Finding& race, const Finding& rule) {
+  std::set<int> lines;
+  for (const Label& label : rule.labels) {
+    if (marks(race, label)) lines.insert(label.where.line);
+  }
+  return lines.size() >= 2;
 }
 
 /// The findings of one mistake, the cause first.
@@ -102,7 +115,7 @@ bool makes_results_vary(const Group& cause, const Group& effect) {
          });
 }
 
-/// A lab's rule and a fault, or two rules, often describe one line in two ways. A result that is
+/// A lab's rule and a fault often describe one line in two ways. A result that is
 /// always wrong may be a second mistake, so it follows only from a value lost where it is written.
 bool breaks_rule(const Group& cause, const Group& effect) {
   const Finding& found = effect.lead().finding;
@@ -111,14 +124,16 @@ bool breaks_rule(const Group& cause, const Group& effect) {
   if (is_among(found.kind, {Kind::kWrongResult, Kind::kWrongOutput})) {
     return is_among(cause.kind(), {Kind::kLocalPointer, Kind::kSharedPointer, Kind::kUseAfterFree,
                                    Kind::kUninitializedRead}) &&
-           cause.any_pair(effect, share_a_line);
+           cause.any_pair(effect, marks_its_line);
   }
   if (found.clues.is_exhaustion)
-    return cause.kind() == Kind::kLaunchRule && cause.any_pair(effect, share_a_line);
+    return cause.kind() == Kind::kLaunchRule && cause.any_pair(effect, marks_its_line);
   if (!is_among(found.kind, {Kind::kLaunchRule, Kind::kOutputOrder})) return false;
   if (cause.kind() == Kind::kLaunchFailed && found.labels.empty()) return true;
-  return (cause.is_from_simulator() || cause.kind() == found.kind) &&
-         cause.any_pair(effect, share_a_line);
+  if (cause.kind() == Kind::kInvalidStream) return cause.any_pair(effect, marks_two_of_its_lines);
+  return cause.is_from_simulator() &&
+         cause.any_pair(effect,
+                        cause.kind() == Kind::kRace ? marks_two_of_its_lines : marks_its_line);
 }
 
 /// These are no mistakes of the student's, and others look for them among the findings.

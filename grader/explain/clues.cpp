@@ -199,7 +199,12 @@ void ClueFinder::blame_launch(Finding& finding, const SiblingRace& race,
   const bool share_more = std::ranges::any_of(sibling_races_, [&](const SiblingRace& other) {
     return other.gap == race.gap && other.memory != race.memory;
   });
-  if (race.gap.empty() || (earlier.kernel == later.kernel && !share_more)) return;
+  const bool have_own_parts =
+      earlier.launcher != later.launcher && finding.labels.size() >= 2 &&
+      !on_same_line(finding.labels[0].where, finding.labels[1].where) &&
+      narrator.line(earlier.launch_site) != narrator.line(later.launch_site);
+  if (race.gap.empty() || (earlier.kernel == later.kernel && !share_more && !have_own_parts))
+    return;
   // Nothing can wait for a fire-and-forget launch. Otherwise the reader lacks its wait.
   const auto is_loose = [](const Grid& grid) {
     return grid.stream_kind == StreamKind::kFireAndForget;

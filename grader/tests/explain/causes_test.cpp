@@ -180,6 +180,13 @@ TEST(Folding, AResultThatIsAlwaysWrongStaysBesideARace) {
             2);
 }
 
+TEST(Folding, ARuleOnTheLaunchOfARaceStaysBesideIt) {
+  EXPECT_EQ(fold_under_causes({seen(Kind::kRace, 4, "", {"small"}),
+                               seen(Kind::kLaunchRule, 4, "launch-count", {"small"})})
+                .size(),
+            2);
+}
+
 TEST(Folding, AnEffectInACaseWithoutTheCauseStaysApart) {
   const Sighting race = seen(Kind::kRace, 4, "", {"small"});
   const auto varies = [](const std::vector<const char*>& cases) {
