@@ -12,6 +12,7 @@ PARTS = {
         "docs/feedback.md",
         "docs/debug.md",
         "docs/run.md",
+        "docs/editors.md",
         "docs/examples/index.md",
         "docs/notebooks.md",
     ],

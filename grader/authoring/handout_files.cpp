@@ -171,7 +171,8 @@ CourseFiles common_handout_files(const std::filesystem::path& root,
   };
   for (const char* name : {"meson.build", "meson_options.txt", "labs/meson.build"})
     allow(name, name);
-  allow(".vscode/launch.json", ".vscode/launch.json");
+  for (const char* name : {".clangd", ".vscode/launch.json", ".vscode/tasks.json"})
+    allow(name, name);
   allow_tree(root, ".vscode/extensions", {".js", ".json"}, files);
   allow_tree(root, "labs/common", {".cuh"}, files);
   allow_tree(root, "docs",

@@ -13,6 +13,7 @@
 #include "cli/context.hpp"
 #include "cli/dashboard.hpp"
 #include "cli/progress.hpp"
+#include "report/brief.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/recognise.hpp"
@@ -132,11 +133,18 @@ class Checker {
     for (const course::Lab& lab : labs) {
       results.push_back(grade_lab(lab, arguments_.text("--case")));
       if (!as_text) continue;
+      if (arguments_.has("--brief")) {
+        const grade::Result& result = results.back();
+        fmt::print("{}{}: {}\n", report::format_brief(result.findings, result.file), lab.name,
+                   status_name(result.status));
+        continue;
+      }
       fmt::print("{}{}", results.size() > 1 ? "\n" : "",
                  report::format_result(results.back(), terminal_style(stdout)));
     }
     if (!as_text) fmt::print("{}", report::results_document(results));
-    if (as_text) fmt::print("{}", next_step(labs.back(), results.back()));
+    if (as_text && !arguments_.has("--brief"))
+      fmt::print("{}", next_step(labs.back(), results.back()));
     if (page_) {
       page_->write(report::results_page(results));
       fmt::print(stderr, "The page is in {}\n", arguments_.text("--html"));
@@ -183,6 +191,8 @@ class Checker {
 };
 
 int run_check(const Arguments& arguments) {
+  if (arguments.has("--brief") && arguments.has("--json"))
+    throw InputError("--brief and --json are two forms of the result; choose one");
   Checker checker(arguments);
   return arguments.has("--watch") ? checker.watch() : checker.check_once();
 }
@@ -195,6 +205,7 @@ Command check_command() {
           {{"LAB", "", "parent_child, 03_parent_child or 3; if left out, the first unfinished one"},
            {"--all", "", "Check every lab"},
            {"--file", "FILE", "Check this file in place of the lab's own"},
+           brief_option(),
            {"--json", "", "Print the result as JSON"},
            {"--html", "FILE", "Also write a page that draws the runs"},
            {"--watch", "", "Check again at each save"},

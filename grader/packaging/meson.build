@@ -9,7 +9,7 @@ endforeach
 
 # The sources too, since handouts and autograders carry them.
 install_subdir(top / 'grader', install_dir: data_folder, exclude_directories: ['bench', 'tests'])
-foreach file : ['.dockerignore', 'README.md', 'environment.yml', 'meson.build', 'meson_options.txt']
+foreach file : ['.clangd', '.dockerignore', 'README.md', 'environment.yml', 'meson.build', 'meson_options.txt']
   if fs.is_file(top / file)
     install_data(top / file, install_dir: data_folder)
   endif

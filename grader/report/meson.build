@@ -3,7 +3,16 @@ utf8_macros = dependency('icu-uc', include_type: 'system').partial_dependency(co
 report_dep = declare_dependency(
   link_with: static_library(
     'report',
-    files('debug_command.cpp', 'finding_text.cpp', 'json.cpp', 'result_text.cpp', 'text.cpp', 'tree_text.cpp', 'window.cpp'),
+    files(
+      'brief.cpp',
+      'debug_command.cpp',
+      'finding_text.cpp',
+      'json.cpp',
+      'result_text.cpp',
+      'text.cpp',
+      'tree_text.cpp',
+      'window.cpp',
+    ),
     dependencies: [report_needs, utf8_macros],
   ),
   dependencies: report_needs,

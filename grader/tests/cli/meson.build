@@ -2,6 +2,7 @@ suites += {
   'cli': {
     'sources': files(
       'doctor_test.cpp',
+      'editor_test.cpp',
       'format1_test.cpp',
       'help_test.cpp',
       'installed_test.cpp',

@@ -90,6 +90,23 @@ text = "About values."
   EXPECT_THAT(cdplab({"hint", "add"}).out, HasSubstr("needs no hint"));
 }
 
+TEST_F(Student, AHintAboutOneCaseComesOnlyIfThatFails) {
+  course_.edit_manifest("[[hint]]", R"([[case]]
+name = "one"
+arguments = { n = 1, in = [7], out = [0] }
+[[hint]]
+cases = ["one"]
+text = "About one element."
+[[hint]])");
+  save(wrong_);
+  EXPECT_THAT(cdplab({"hint", "add"}).out, HasSubstr("About one element"));
+  save(replaced(kScratchSolution, "<<<1, n>>>", "<<<1, 1>>>"));
+  const std::string later = cdplab({"hint", "add"}).out;
+  EXPECT_THAT(later, HasSubstr("The first case that fails is "));
+  EXPECT_THAT(later, HasSubstr("Hint 1 of 1"));
+  EXPECT_THAT(later, Not(HasSubstr("About one element")));
+}
+
 TEST_F(Student, WithoutAHintOfTheLabsOwnItPointsToTheFirstError) {
   save("\n\ntypo\n");
   EXPECT_THAT(cdplab({"hint"}).out, HasSubstr("first error, on line 3: "));
