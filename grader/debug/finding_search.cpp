@@ -56,9 +56,10 @@ class FindingSearch {
   std::optional<Stop> operator()(const Replay& replay, const Event& event) {
     if (best_ == kSettled) return std::nullopt;
     if (event.finding != nullptr && is_same_finding(*event.finding, finding_)) {
-      best_ = kSettled;
-      return stop_at_finding(event);
+      const Found found = event.finding->message == finding_.message ? kSettled : kAlike;
+      if (std::exchange(best_, found) != found) return stop_at_finding(event);
     }
+    if (best_ == kAlike) return std::nullopt;
     if (event.sort == Event::Sort::kEffect && leaked_ &&
         *leaked_ < replay.machine().memory.regions().size()) {
       best_ = kSettled;
@@ -87,7 +88,7 @@ class FindingSearch {
   }
 
  private:
-  enum Found { kNothing, kLine, kWrite, kSettled };
+  enum Found { kNothing, kLine, kWrite, kAlike, kSettled };
 
   [[nodiscard]] static Stop stop(sim::ThreadId thread, std::string note) {
     return {Stop::Reason::kFinding, thread, std::move(note)};

@@ -89,6 +89,12 @@ std::optional<Stop> Session::last_stop(const Search& search, std::uint64_t befor
   return here;
 }
 
+/// A warning is dropped from the verdict if it comes with an error, and would only be in the way.
+bool Session::is_worth_a_stop(const Finding& finding) const {
+  return finding.severity == Severity::kError || !target_.verdict ||
+         std::ranges::count(*target_.verdict, finding.message, &Finding::message) > 0;
+}
+
 void Session::move(Direction direction, std::vector<Search> searches) {
   // Each search must see every event, and the first to stop gives the reason.
   const Search any = [&](const Replay& replay, const Event& event) {
@@ -102,7 +108,7 @@ void Session::move(Direction direction, std::vector<Search> searches) {
   std::optional<Stop> found;
   advance([&](const Event& event) {
     if (event.finding != nullptr) {
-      found = stop_at_finding(event);
+      if (is_worth_a_stop(*event.finding)) found = stop_at_finding(event);
     } else if (std::optional<Stop> stop = any(*replay_, event)) {
       found = std::move(stop);
     } else if (is_pausing_ && event.sort == Event::Sort::kPoint) {

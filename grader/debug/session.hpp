@@ -61,6 +61,7 @@ class Session {
  private:
   void run(Replay& replay, const Replay::Goal& goal);
   void advance(const Replay::Goal& goal);
+  [[nodiscard]] bool is_worth_a_stop(const Finding& finding) const;
   void move(Direction direction, std::vector<Search> searches);
   [[nodiscard]] std::optional<Stop> last_stop(const Search& search, std::uint64_t before);
   void go_to(Stop stop);
