@@ -40,7 +40,7 @@ std::vector<Command> all_commands() {
   add(check_command(), {"check", "check parent_child --watch", "check 3 --html feedback.html",
                         "check dfs --file attempt.cu --schedule children-first"});
   add(hint_command(), {"hint", "hint parent_child"});
-  add(debug_command(), {"debug parent_child", "debug dfs --case tree --schedule children-first",
+  add(debug_command(), {"debug parent_child", "debug dfs --case star --schedule children-first",
                         "debug program.cu -- input.txt"});
   add(reset_command(), {"reset parent_child"});
   add(pack_command(), {"pack", "pack parent_child dfs --out week2.zip"});

@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
+
 #include "debug/dap/adapter.hpp"
 #include "debug/dap/framing.hpp"
 #include "tests/debug/subject.hpp"
@@ -22,7 +24,7 @@ class Editor : public testing::Test {
     adapter_.handle(Json{{"seq", ++seq_}, {"command", command}, {"arguments", arguments}}.dump());
     Json response;
     for (const Json& message : messages_) {
-      if (message["type"] == "event") events[message["event"]] = message["body"];
+      if (message["type"] == "event") events[message["event"].get<std::string>()] = message["body"];
       if (message["type"] == "response") response = message;
     }
     EXPECT_EQ(response["request_seq"], seq_);
@@ -88,8 +90,8 @@ TEST_F(Editor, StopsInAChildWithAFrameForItsLaunch) {
   EXPECT_EQ(stack[1]["line"], 35);
   EXPECT_EQ(value_of("*element"), "9");
   EXPECT_EQ(value_of("i", 1), "2");
-  EXPECT_THAT(ask("threads")["threads"][0]["name"], HasSubstr("grid 3 (child)"));
-  EXPECT_THAT(child_of(scope("Grids"), "grid 4")["value"], HasSubstr("waiting for grid 3"));
+  EXPECT_THAT(ask("threads")["threads"][0]["name"].get<std::string>(), HasSubstr("grid 3 (child)"));
+  EXPECT_THAT(child_of(scope("Grids"), "grid 4")["value"].get<std::string>(), HasSubstr("waiting for grid 3"));
 }
 
 TEST_F(Editor, TakesBreakpointsBeforeTheLaunch) {
@@ -170,7 +172,7 @@ TEST_F(Editor, StopsAtAFindingAndCrossesARaceFromTheConsole) {
 TEST_F(Editor, IsToldWhatIsWrongWithARequest) {
   EXPECT_EQ(send("next")["message"], "nothing has been launched");
   run_to(33);
-  EXPECT_THAT(send("evaluate", {{"expression", "j"}})["message"], HasSubstr("no variable `j`"));
+  EXPECT_THAT(send("evaluate", {{"expression", "j"}})["message"].get<std::string>(), HasSubstr("no variable `j`"));
   EXPECT_EQ(send("variables", {{"variablesReference", 99}})["success"], false);
   EXPECT_EQ(send("scopes", {{"frameId", "x"}})["success"], false);
   EXPECT_EQ(send("goto")["success"], false);
