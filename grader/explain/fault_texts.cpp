@@ -111,6 +111,12 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "still sees success.",
      "launch only when there is work, with 1 to 1024 threads in a block, and check "
      "cudaGetLastError() after the launch."},
+    {Problem::kTooManyRegisters, Kind::kLaunchFailed, "a launch of {detail}",
+     "{thread} launches here", "",
+     "the threads of a block share 65,536 registers. A refused launch runs nothing, and shows only "
+     "in cudaGetLastError().",
+     "launch more blocks of fewer threads, or give the kernel __launch_bounds__ so that the "
+     "compiler uses fewer registers."},
     {Problem::kLaunchPoolFull, Kind::kLaunchFailed, "a launch of {detail}",
      "{thread} launches here", "",
      "each launch holds a slot in a fixed pool until its grid is complete. A launch that finds "
@@ -134,6 +140,14 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "parent's or a destroyed one has no defined meaning.",
      "create it in this grid, with cudaStreamCreateWithFlags() or cudaEventCreateWithFlags(), and "
      "destroy it after its last use."},
+    {Problem::kSpecialStreamByHand, Kind::kInvalidStream,
+     "a launch into {detail} is refused: it is made with cudaLaunchDevice()",
+     "{thread} launches here", "",
+     "only <<<...>>> can launch into that stream. CUB and Thrust use cudaLaunchDevice(), so their "
+     "kernels never run there.",
+     "launch a kernel of one thread into that stream with <<<...>>>, and make this call in it, "
+     "with "
+     "stream 0."},
     {Problem::kRefusedStreamCall, Kind::kInvalidStream, "{detail}", "{thread} calls it here", "",
      "the call only returns an error, so the order that it was meant to give is missing, and the "
      "host still sees success.",
@@ -160,6 +174,13 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "a thread calls a warp function with a mask that leaves it out", "{thread} calls it here", "",
      "the mask must name exactly the lanes that take part, or the result is undefined.",
      "call it only in the lanes of the mask, or compute the mask with __ballot_sync()."},
+    {Problem::kEmptyWarpSync, Kind::kBarrierDivergence,
+     "__syncwarp(__activemask()) waits for nobody", "{thread} calls it here", "",
+     "__activemask() names the lanes that happen to be together already, and that may be just one. "
+     "So the call orders no memory between any two.",
+     "call __syncwarp() with the lanes that must meet: all of them, or a mask from __ballot_sync() "
+     "before the branch.",
+     Severity::kWarning},
     {Problem::kStuckAtSync, Kind::kBarrierDivergence,
      "the threads of a block wait for each other at different places, for ever",
      "{thread} waits here", "other threads wait here",
@@ -200,6 +221,12 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "function calls are nested {detail} deep, which overflows the stack", "{thread} calls here",
      "", "a thread's stack is small and fixed, 1,024 bytes by default.",
      "check that the recursion has a base case and that every call gets nearer to it."},
+    {Problem::kLargeFrames, Kind::kStackOverflow, "a recursion overflows the stack: {detail}",
+     "{thread} calls here", "",
+     "a thread's stack is small and fixed, and the compiler cannot know how deep a recursion goes. "
+     "A GPU ends the kernel with an illegal address, or overwrites other threads' variables.",
+     "move the arrays out of the recursive function, use a loop, or have the host raise "
+     "cudaLimitStackSize to the depth times the size of a call."},
     {Problem::kUnknownConversion, Kind::kInvalidCall, "device printf does not convert `{detail}`",
      "{thread} prints it; a GPU may print wrong values", "",
      "device printf knows less than C's: the sizes h, l and ll only, * as a width but not as a "

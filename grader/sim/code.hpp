@@ -2,6 +2,7 @@
 /// A program in the form that runs: no text, no names, and a handler for each operation.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -112,19 +113,30 @@ struct FrameSpan {
 };
 
 /// Cuts a frame's slot of addresses into windows, so that a pointer tells which variable it came
-/// from. Window 0 holds the frame as a whole, and each later one a variable, from its middle on.
+/// from. Window 0 holds the frame as a whole, and each later one a variable, between two margins.
 struct LocalWindows {
-  unsigned shift = kSlotShift;
-  std::vector<FrameSpan> variables;  ///< By offset.
+  std::uint32_t margin = kMaxSlotBytes;
+  std::vector<std::uint32_t> edges{0};  ///< Where in the slot each window begins.
+  std::vector<FrameSpan> variables;     ///< By offset.
 
   [[nodiscard]] std::uint32_t window_at(Address address) const {
-    return std::uint32_t(address) % (1U << kSlotShift) >> shift;
+    const std::uint32_t in_slot = std::uint32_t(address) % (1U << kSlotShift);
+    return std::uint32_t(std::ranges::upper_bound(edges, in_slot) - edges.begin()) - 1;
   }
-  /// As offset_in_slot() counts.
+  /// Of what it holds, as offset_in_slot() counts.
   [[nodiscard]] std::int64_t start_of(std::size_t window) const {
-    return std::int64_t((2 * window + 1) << shift) / 2 - kMaxSlotBytes;
+    return std::int64_t{edges[window]} + margin - kMaxSlotBytes;
   }
 };
+
+/// The local arrays of a function that are too large for the optimiser to keep in registers.
+struct LargeArrays {
+  std::uint32_t bytes = 0;
+  std::uint32_t last_use = 0;  ///< As Op::instruction.
+};
+
+/// What `alloca` can give in one call of a function, in the last of its windows.
+inline constexpr std::uint32_t kAllocaBytes = 8192;
 
 using FunctionId = std::uint32_t;
 
@@ -133,6 +145,7 @@ struct CallSite {
   std::vector<FrameSpan> arguments;
   FrameSpan result;
   bool result_is_read = false;
+  bool waits_for_nobody = false;  ///< It is `__syncwarp(__activemask())`.
 };
 
 struct Function {
@@ -153,6 +166,8 @@ struct Function {
   std::vector<std::uint32_t> shared_slots;  ///< The shared variables that it names.
   KernelInfo kernel;
   LocalWindows windows;
+  LargeArrays large_arrays;
+  bool uses_alloca = false;
   std::string symbol;      ///< Its name in the PTX.
   std::size_t module = 0;  ///< Where it is defined.
   /// For each of ptx::Function::variables: its offset in the frame or arguments, or its shared
@@ -202,6 +217,8 @@ struct Code {
   std::vector<std::shared_ptr<const ptx::DebugSource>> sources;  ///< As ptx::Module::source.
   /// By module and the PTX's number: what messages call each of the user's files.
   std::vector<std::map<std::uint32_t, std::string>> user_files;
+  std::uint32_t reserved_shared_slot =
+      0;                          ///< Where cooperative groups keep their barriers, if not 0.
   bool exits_in_calls = false;    ///< A function that is no kernel can end its thread.
   bool asks_active_mask = false;  ///< It can tell when lanes are kept apart, so they are not.
 

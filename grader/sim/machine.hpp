@@ -14,6 +14,7 @@
 #include "sim/origins.hpp"
 #include "sim/pools.hpp"
 #include "sim/progress.hpp"
+#include "sim/register_needs.hpp"
 #include "sim/runtime/state.hpp"
 #include "sim/scheduler.hpp"
 #include "sim/task_tree.hpp"
@@ -89,6 +90,7 @@ class Machine {
   TaskTree tasks{*this};
   Progress progress;
   RuntimeState runtime;
+  RegisterNeeds registers;
 
   std::uint64_t clock = 1;                   ///< In steps.
   mutable Effort effort{work_limits.steps};  ///< What observers spend.

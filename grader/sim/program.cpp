@@ -161,18 +161,26 @@ class Linker {
     constexpr std::size_t kMostSurveyed = std::size_t{1} << 25;
     std::unordered_set<FunctionId> seen{kernel.id};
     std::unordered_set<std::uint32_t> shared_slots;
+    std::uint32_t largest_callee = 0;
     for (std::vector<FunctionId> open{kernel.id}; !open.empty();) {
       const Function& function = code_.functions[open.back()];
       open.pop_back();
       surveyed_ += function.calls.size() + function.shared_slots.size();
       if (surveyed_ > kMostSurveyed) throw CannotJudge("too many kernels share too many functions");
       shared_slots.insert(function.shared_slots.begin(), function.shared_slots.end());
+      const std::uint32_t words = function.registers + function.addressable_bytes / 4;
+      if (function.is_kernel) {
+        kernel.variables = words;
+      } else {
+        largest_callee = std::max(largest_callee, words);
+      }
       kernel.launches_grids = kernel.launches_grids || is_launch(function);
       if (kernel.launch_site == 0) kernel.launch_site = launch_sites_[function.id];
       for (const CallSite& call : function.calls) {
         if (call.callee && seen.insert(*call.callee).second) open.push_back(*call.callee);
       }
     }
+    kernel.variables += largest_callee;
     for (const std::uint32_t slot : shared_slots)
       kernel.static_shared_bytes += code_.shared[slot].size;
   }

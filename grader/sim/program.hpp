@@ -34,6 +34,8 @@ struct KernelInfo {
   std::uint32_t parameter_bytes = 0;
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t max_threads = 0;
+  /// Roughly, the words that it and the largest function that it calls keep in their variables.
+  std::uint32_t variables = 0;
   bool launches_grids = false;  ///< It, or a function that it calls, holds a device launch.
   Site launch_site = 0;         ///< One such launch; 0 if all are in libraries.
 

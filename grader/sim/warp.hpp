@@ -53,6 +53,9 @@ struct Frame {
   bool result_is_read = false;  ///< By the user's code, through any library functions between.
   std::uint64_t laps = 0;       ///< Of all its loops.
   Lap kept_lap;
+  std::uint32_t recursion_bytes =
+      0;  ///< The LargeArrays of the calls so far that repeat a function.
+  std::vector<std::uint32_t> allocated;  ///< By `alloca`, in each lane.
 
   std::vector<std::uint64_t> values;  ///< Register `r` of lane `i` is at `r * width + i`.
   std::vector<RegisterState> states;

@@ -54,10 +54,22 @@ Emitter::Emitter(Code& program, LiteralPool& literals, const SymbolTable& symbol
       frame_pointer_(find_frame_pointer(source)) {
   function.registers = kFirstFreeSlot + source.registers.size();
   lay_out_frame();
+  lay_out_windows();
+}
+
+void Emitter::lay_out_windows() {
+  std::vector<FrameSpan> variables;
   if (frame_pointer_) {
-    function.windows = find_local_windows(
-        source, *frame_pointer_, homes_[frame_pointer_->variable].span, function.frame_bytes);
+    const FrameSpan array = homes_[frame_pointer_->variable].span;
+    variables = find_local_variables(source_, *frame_pointer_, array);
+    function.large_arrays = find_large_arrays(source_, *frame_pointer_, array, variables);
   }
+  const bool allocates = std::ranges::any_of(
+      source_.instructions,
+      [](const ptx::Instruction& each) { return each.opcode.starts_with("alloca"); });
+  if (allocates) variables.push_back(place_after(function.frame_bytes, {.size = kAllocaBytes}));
+  function.windows = spread_out(std::move(variables), function.frame_bytes);
+  function.uses_alloca = allocates && !function.windows.variables.empty();
 }
 
 void Emitter::lay_out_frame() {
@@ -175,7 +187,19 @@ const Symbol* Emitter::symbol(const ptx::Operand& operand) const {
   return found == symbols_.end() ? nullptr : &found->second;
 }
 
+/// The system's part of a block's shared memory, which counts towards no limit.
+Slot Emitter::reserved_shared_address() {
+  constexpr std::uint32_t kReservedBytes = 1024;
+  if (code.reserved_shared_slot == 0) {
+    require(code.shared.size() < kMaxSlots);
+    code.reserved_shared_slot = std::uint32_t(code.shared.size());
+    code.shared.push_back({"the shared memory of cooperative groups", kReservedBytes});
+  }
+  return literal(slot_address(code.reserved_shared_slot));
+}
+
 Slot Emitter::named_value(const ptx::Operand& operand) {
+  if (operand.name == "%reserved_smem_offset_1") return reserved_shared_address();
   const Symbol* named = symbol(operand);
   if (named == nullptr) {
     const std::optional<std::uint32_t> special = exec::special_register(operand.name);

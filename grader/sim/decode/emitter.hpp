@@ -75,6 +75,8 @@ class Emitter {
   };
 
   void lay_out_frame();
+  void lay_out_windows();
+  [[nodiscard]] Slot reserved_shared_address();
   [[nodiscard]] Slot variable_address(const ptx::Operand& operand);
   [[nodiscard]] Slot named_value(const ptx::Operand& operand);
   [[nodiscard]] Slot shared_address(std::uint32_t slot, std::uint64_t offset);

@@ -101,7 +101,7 @@ void FunctionDecoder::decode_body(const ptx::Function& source, Function& functio
 void FunctionDecoder::decode(const ptx::Function& source, Function& function) {
   try {
     decode_body(source, function);
-    tidy(function);
+    tidy(code_, function);
     if (!function.is_kernel && std::ranges::count(function.ops, &exec::exit_thread, &Op::run) > 0)
       code_.exits_in_calls = true;
   } catch (const NotSimulated&) {

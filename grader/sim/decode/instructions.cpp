@@ -104,6 +104,16 @@ void decode_address_question(Emitter& out, Opcode& opcode, Operands operands) {
   out.emit(op);
 }
 
+void decode_alloca(Emitter& out, Opcode& opcode, Operands operands) {
+  constexpr std::uint64_t kWidestAlignment = 16;
+  require(out.function.uses_alloca && opcode.take("u64") && operands.size() >= 2 &&
+          (operands.size() == 2 || operands[2].value <= kWidestAlignment));
+  opcode.require_all_taken();
+  Op op{.run = exec::allocate_on_stack, .sources = {out.source(operands[1], kPointer)}};
+  op.results[0] = Emitter::result(operands[0]);
+  out.emit(op);
+}
+
 Scope take_scope(Opcode& opcode) {
   const std::string_view scope = opcode.take_any({"cta", "cluster", "gpu", "gl", "sys"});
   return scope == "cta" || scope == "cluster" ? Scope::kBlock : Scope::kDevice;
@@ -348,6 +358,7 @@ constexpr auto kDecoders = std::to_array<Decoder>({
     {"trap", decode_plain<exec::trap>},
     {"cvta", decode_address_question},
     {"isspacep", decode_address_question},
+    {"alloca", decode_alloca},
     {"atom", decode_atomic},
     {"red", decode_atomic},
     {"membar", decode_fence},

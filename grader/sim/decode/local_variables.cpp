@@ -1,10 +1,10 @@
 #include "sim/decode/local_variables.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 #include <set>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cdplab::sim {
@@ -52,17 +52,50 @@ std::optional<std::uint64_t> variable_taken_by(const ptx::Instruction& instructi
   return takes_one ? std::optional(operands[2].value) : std::nullopt;
 }
 
-LocalWindows find_local_windows(const ptx::Function& source, const FramePointer& pointer,
-                                FrameSpan array, std::uint32_t frame_bytes) {
+std::vector<FrameSpan> find_local_variables(const ptx::Function& source,
+                                            const FramePointer& pointer, FrameSpan array) {
   std::set<std::uint32_t> bounds{array.size};
   for (const ptx::Instruction& instruction : source.instructions) {
     const std::optional<std::uint64_t> start = variable_taken_by(instruction, pointer);
     if (start && *start < array.size) bounds.insert(std::uint32_t(*start));
   }
-  LocalWindows windows{.shift = kSlotShift - unsigned(std::bit_width(bounds.size() - 1))};
-  if (frame_bytes > (1U << windows.shift) / 2) return {};
-  for (auto start = bounds.begin(); *start < array.size; ++start) {
-    windows.variables.push_back({array.offset + *start, *std::next(start) - *start});
+  std::vector<FrameSpan> variables;
+  for (auto start = bounds.begin(); *start < array.size; ++start)
+    variables.push_back({array.offset + *start, *std::next(start) - *start});
+  return variables;
+}
+
+LargeArrays find_large_arrays(const ptx::Function& source, const FramePointer& pointer,
+                              FrameSpan array, const std::vector<FrameSpan>& variables) {
+  constexpr std::uint32_t kLarge = 256;
+  LargeArrays arrays;
+  std::set<std::uint64_t> starts;
+  for (const FrameSpan& variable : variables) {
+    if (variable.size < kLarge) continue;
+    arrays.bytes += variable.size;
+    starts.insert(variable.offset - array.offset);
+  }
+  for (std::uint32_t i = 0; i < source.instructions.size(); ++i) {
+    const std::optional<std::uint64_t> start = variable_taken_by(source.instructions[i], pointer);
+    if (start && starts.contains(*start)) arrays.last_use = i + 1;
+  }
+  return arrays;
+}
+
+LocalWindows spread_out(std::vector<FrameSpan> variables, std::uint32_t frame_bytes) {
+  constexpr std::uint32_t kAlignment = 128;
+  const auto rounded = [](std::uint32_t bytes) {
+    return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+  };
+  std::int64_t spare = (1 << kSlotShift) - std::int64_t{rounded(frame_bytes)};
+  for (const FrameSpan& variable : variables) spare -= rounded(variable.size);
+  const std::int64_t margin = spare / (2 * (std::ssize(variables) + 1)) / kAlignment * kAlignment;
+  if (margin <= 0 || variables.empty()) return {};
+  LocalWindows windows{.margin = std::uint32_t(margin), .variables = std::move(variables)};
+  std::uint32_t size = frame_bytes;
+  for (const FrameSpan& variable : windows.variables) {
+    windows.edges.push_back(windows.edges.back() + rounded(size) + 2 * windows.margin);
+    size = variable.size;
   }
   return windows;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "ptx/module.hpp"
 #include "sim/code.hpp"
@@ -24,10 +25,19 @@ struct FramePointer {
 [[nodiscard]] std::optional<std::uint64_t> variable_taken_by(const ptx::Instruction& instruction,
                                                              const FramePointer& pointer);
 
-/// Gives a window to each variable whose address is taken, if the frame is small enough for that.
+/// The variables whose address is taken, by offset.
 /// @param array Where the array of local variables lies in the frame.
-[[nodiscard]] LocalWindows find_local_windows(const ptx::Function& source,
-                                              const FramePointer& pointer, FrameSpan array,
-                                              std::uint32_t frame_bytes);
+[[nodiscard]] std::vector<FrameSpan> find_local_variables(const ptx::Function& source,
+                                                          const FramePointer& pointer,
+                                                          FrameSpan array);
+
+/// @param variables As find_local_variables() gave them for @p array.
+[[nodiscard]] LargeArrays find_large_arrays(const ptx::Function& source,
+                                            const FramePointer& pointer, FrameSpan array,
+                                            const std::vector<FrameSpan>& variables);
+
+/// Gives each variable a window, with margins as wide as the slot allows. A frame that leaves no
+/// room for them gets only its own.
+[[nodiscard]] LocalWindows spread_out(std::vector<FrameSpan> variables, std::uint32_t frame_bytes);
 
 }  // namespace cdplab::sim

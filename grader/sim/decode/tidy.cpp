@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/decode/active_masks.hpp"
 #include "sim/decode/emitter.hpp"
 #include "sim/decode/loops.hpp"
 #include "sim/decode/operands.hpp"
@@ -148,10 +149,11 @@ void pack_registers(Function& function, const std::vector<Role>& roles) {
 
 }  // namespace
 
-void tidy(Function& function) {
+void tidy(const Code& code, Function& function) {
   note_results_that_are_read(function);
   exit_early(function);
   drop_needless_ops(function);
+  find_empty_warp_syncs(code, function, count_reads(function));
   pack_registers(function, study_loops(function));
 }
 

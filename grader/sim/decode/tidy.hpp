@@ -7,6 +7,6 @@
 namespace cdplab::sim {
 
 /// Also puts a jump wherever two paths join, which is where diverged lanes wait for each other.
-void tidy(Function& function);
+void tidy(const Code& code, Function& function);
 
 }  // namespace cdplab::sim

@@ -1,9 +1,8 @@
 /// @file
 /// `__syncthreads()` and the other barriers of a block.
 
-#include <algorithm>
+#include <array>
 #include <utility>
-#include <vector>
 
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/rendezvous.hpp"
@@ -24,37 +23,37 @@ void for_each_waiting(Block& block, unsigned barrier, const Visit& visit) {
   }
 }
 
-/// The user's calls that led a strand to its barrier, outermost first, and then the barrier.
-void trace_path(const Strand& strand, std::vector<Site>& path) {
-  path.assign(1, strand.waiting_at().site);
-  for (const Frame* frame = strand.frame; frame->call != nullptr; frame = frame->caller) {
-    path.push_back(frame->call->site);
+/// Gives the fault the outermost of the user's lines at which two strands went different ways. A
+/// helper's barrier is another one at each call, as it is once the helper is inlined.
+void note_parting(const Strand& first, const Strand& other, Fault& fault) {
+  struct Position {
+    const Frame* frame;
+    const Op* op;
+
+    void go_up() { *this = {frame->caller, frame->call}; }
+  };
+  Position one{first.frame, &first.waiting_at()};
+  Position two{other.frame, &other.waiting_at()};
+  while (one.frame->depth > two.frame->depth) one.go_up();
+  while (two.frame->depth > one.frame->depth) two.go_up();
+  for (; one.op != nullptr; one.go_up(), two.go_up()) {
+    if (one.op == two.op || one.op->site == 0 || two.op->site == 0) continue;
+    fault.site = one.op->site;
+    fault.other_site = two.op->site;
   }
-  std::erase(path, 0);
-  std::ranges::reverse(path);
 }
 
-/// The same line counts as the same barrier, however the compiler has copied it. But a helper's
-/// barrier is another one at each call, as it is once the helper is inlined.
 void check_all_came_to_one_place(const Machine& machine, Block& block, unsigned barrier) {
   Fault fault{.problem = Problem::kSplitBarrier};
   Site any_site = 0;
-  std::vector<Site> first_path;
-  std::vector<Site> path;
+  const Strand* first = nullptr;
   for_each_waiting(block, barrier, [&](const Warp& warp, const Strand& strand) {
     any_site = strand.frame->site_of(strand.waiting_at());
     if (BarrierMode(strand.waiting_at().detail) == BarrierMode::kUnaligned) return;
     machine.budget.spend(strand.frame->depth);
-    if (first_path.empty()) {
-      trace_path(strand, first_path);
-      fault.thread = thread_of(warp, lowest_lane(strand.lanes)).id();
-      return;
-    }
-    trace_path(strand, path);
-    const auto [first, other] = std::ranges::mismatch(first_path, path);
-    if (first == first_path.end() || other == path.end()) return;
-    fault.site = *first;
-    fault.other_site = *other;
+    if (first != nullptr) return note_parting(*first, strand, fault);
+    first = &strand;
+    fault.thread = thread_of(warp, lowest_lane(strand.lanes)).id();
   });
   if (fault.other_site != 0) machine.report(fault);
   if (any_site != 0 && block.live_threads < block.threads) {

@@ -10,6 +10,7 @@
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/interpreter.hpp"
 #include "sim/exec/rendezvous.hpp"
+#include "sim/exec/stack.hpp"
 #include "sim/exec/undefined_choices.hpp"
 #include "sim/exec/unset.hpp"
 #include "sim/runtime/call.hpp"
@@ -54,24 +55,6 @@ void copy_span(const Frame& from, FrameSpan source, Frame& to, FrameSpan target,
   }
 }
 
-void check_depth(const Cursor& cursor, const Op& op, const Function& callee) {
-  // An optimised frame may be as small as a return address, and library calls leave none.
-  constexpr std::size_t kSmallestFrame = 8;
-  constexpr std::size_t kLibraryDepth = 32;
-  const std::size_t depth = cursor.frame->depth + 1;
-  const std::size_t plausible = cursor.machine.limits.stack_bytes / kSmallestFrame + kLibraryDepth;
-  const bool fits = depth < kMaxSlots &&
-                    (depth < plausible ||
-                     !cursor.machine.lacks_memory(FramePool::footprint(callee, cursor.width)));
-  if (depth != plausible && fits) return;
-  Fault fault = cursor.fault(Problem::kDeepStack, op, lowest_lane(cursor.lanes));
-  fault.detail = std::to_string(depth);
-  if (fits) return cursor.machine.report(fault);
-  fault.problem = depth >= plausible ? Problem::kStackOverflow : Problem::kUnsupported;
-  if (depth < plausible) fault.detail = fmt::format("calls nested {} deep", depth);
-  cursor.machine.stop(fault, kErrorIllegalAddress);
-}
-
 Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
   const CallSite& site = cursor.frame->function->calls[op.detail];
   const bool result_is_read = op.site != 0 ? site.result_is_read : cursor.frame->result_is_read;
@@ -81,7 +64,7 @@ Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
     fault.detail = fmt::format("a call of `{}`", callee.name);
     cursor.machine.stop(fault, kErrorNotSupported);
   }
-  check_depth(cursor, op, callee);
+  const std::uint32_t recursion_bytes = check_stack(cursor, op, callee);
   cursor.machine.budget.spend(site.arguments.size() * count_lanes(cursor.lanes));
   cursor.machine.check_limits(cursor.thread(lowest_lane(cursor.lanes)).id(), cursor.site(op),
                               FramePool::footprint(callee, cursor.width));
@@ -89,6 +72,7 @@ Flow call_function(Cursor& cursor, const Op& op, const Function& callee) {
   frame.caller = cursor.frame;
   frame.call = &op;
   frame.depth = cursor.frame->depth + 1;
+  frame.recursion_bytes = recursion_bytes;
   frame.call_site = cursor.site(op);
   frame.result_is_read = result_is_read;
   for (std::size_t i = 0; i < std::min(site.arguments.size(), callee.parameters.size()); ++i) {

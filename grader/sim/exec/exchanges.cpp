@@ -188,6 +188,11 @@ void complete_exchanges(Machine& machine, Warp& warp) {
 }
 
 Flow exec::exchange(Cursor& cursor, const Op& op) {
+  const Frame& frame = *cursor.frame;
+  if (frame.call != nullptr && frame.caller->function->calls[frame.call->detail].waits_for_nobody) {
+    cursor.machine.report(cursor.fault(Problem::kEmptyWarpSync, op, lowest_lane(cursor.lanes)));
+    return Flow::kNext;
+  }
   require_set(cursor, op, op.base, kWarpSize, "as a mask of lanes");
   require_set(cursor, op, op.sources[1], kWarpSize, "as a lane number");
   const std::uint64_t* members = cursor.source(op.base);

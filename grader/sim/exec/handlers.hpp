@@ -24,6 +24,7 @@ Flow read_special(Cursor& cursor, const Op& op);  ///< What special_register() g
 
 // Addresses.
 Flow frame_address(Cursor& cursor, const Op& op);
+Flow allocate_on_stack(Cursor& cursor, const Op& op);
 Flow managed_address(Cursor& cursor, const Op& op);  ///< The variable.
 Flow to_generic(Cursor& cursor, const Op& op);
 Flow from_generic(Cursor& cursor, const Op& op);

@@ -106,6 +106,8 @@ Frame& enter_frame(Machine& machine, const Function& function, const Warp& warp,
   frame.call_site = warp.block->task->site;
   frame.result_is_read = false;
   frame.laps = 0;
+  frame.recursion_bytes = 0;
+  if (function.uses_alloca) frame.allocated.assign(warp.width, 0);
   machine.clock += frame.bytes.size() / kBytesInStep;
   machine.budget.spend_on_bytes(FramePool::footprint(function, warp.width));
   return frame;

@@ -123,9 +123,10 @@ class Locator {
     while (frame->depth > depth) frame = frame->caller;
     const LocalWindows& windows = frame->function->windows;
     const std::uint32_t window = windows.window_at(address_);
-    if (window > windows.variables.size()) fail(Problem::kLocalOutOfBounds);
-    const FrameSpan span = window == 0 ? FrameSpan{0, frame->function->addressable_bytes}
-                                       : windows.variables[window - 1];
+    FrameSpan span = window == 0 ? FrameSpan{0, frame->function->addressable_bytes}
+                                 : windows.variables[window - 1];
+    if (frame->function->uses_alloca && window == windows.variables.size())
+      span.size = frame->allocated[lane_];
     const std::int64_t offset = offset_in_slot(address_) - windows.start_of(window);
     if (offset < 0 || offset + bytes_ > span.size) fail(Problem::kLocalOutOfBounds);
     return start_of(*frame).after(frame->byte_index(lane_, span.offset + std::size_t(offset)));

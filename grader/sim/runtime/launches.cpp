@@ -59,6 +59,10 @@ CudaError try_launch(const Call& call, LaunchBuffer buffer, std::uint64_t stream
     return call.refuse(kErrorInvalidConfiguration, Problem::kBadShape,
                        fmt::format("{} is refused: it has {}", kernel->name, *objection));
   }
+  if (const auto objection = machine.registers.objection(*kernel, buffer.launch.block.volume())) {
+    return call.refuse(kErrorInvalidConfiguration, Problem::kTooManyRegisters,
+                       fmt::format("{} is refused: it has {}", kernel->name, *objection));
+  }
   if (kernel->ops.empty()) {
     machine.stop(call.fault(Problem::kUnsupported, fmt::format("a launch of `{}`", kernel->name)),
                  kErrorNotSupported);
@@ -110,7 +114,12 @@ std::uint64_t launch_by_hand(const Call& call) {
   LaunchBuffer buffer = close_buffer(call.machine, call.argument(1));
   buffer.kernel = call.argument(0);
   read_shape(call, 2, buffer.launch);
-  return launch_buffer(call, std::move(buffer), call.argument(5));
+  const std::uint64_t stream = call.argument(5);
+  if (stream != kTail && stream != kFireAndForget)
+    return launch_buffer(call, std::move(buffer), stream);
+  ++call.machine.work.refused_launches;
+  return call.refuse(kErrorInvalidValue, Problem::kSpecialStreamByHand,
+                     stream == kTail ? "cudaStreamTailLaunch" : "cudaStreamFireAndForget");
 }
 
 }  // namespace

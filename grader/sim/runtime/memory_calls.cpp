@@ -13,27 +13,20 @@
 namespace cdplab::sim {
 namespace {
 
-/// What a block takes of the heap. A GPU's allocator wastes more, by rules that are not published.
-std::size_t heap_cost(std::size_t bytes) {
-  constexpr std::size_t kGranule = 16;
-  return (bytes + 2 * kGranule - 1) / kGranule * kGranule;
-}
-
 Address allocate_on_heap(const Call& call, std::uint64_t bytes) {
   Machine& machine = call.machine;
   const std::size_t heap = machine.limits.heap_bytes;
-  const bool fits = bytes <= heap && machine.runtime.heap_bytes_used + heap_cost(bytes) <= heap;
-  if (!fits) {
+  if (!machine.runtime.heap.take(bytes, heap)) {
     ++machine.runtime.heap_refusals;
     machine.report(
-        call.fault(Problem::kHeapFull, fmt::format("{} bytes, while {} of the heap's {} are in use",
-                                                   bytes, machine.runtime.heap_bytes_used, heap)));
+        call.fault(Problem::kHeapFull,
+                   fmt::format("{} bytes, while blocks and the allocator's waste take {} of its {}",
+                               bytes, machine.runtime.heap.taken(), heap)));
     return 0;
   }
   Region* region = machine.memory.allocate(RegionKind::kHeap, bytes, false);
   if (region == nullptr) throw std::bad_alloc();
   region->allocated_at = call.site();
-  machine.runtime.heap_bytes_used += heap_cost(bytes);
   machine.memory_in_use += sizeof(Region);
   machine.budget.spend_on_bytes(2 * bytes);
   ++machine.work.heap_allocations;
@@ -64,7 +57,7 @@ std::uint64_t heap_free(const Call& call) {
   }
   region->freed_at = call.site();
   call.machine.announce(&Observer::on_free, *region, call.thread());
-  call.machine.runtime.heap_bytes_used -= heap_cost(region->size);
+  call.machine.runtime.heap.give_back(region->size);
   call.machine.progress.note_change();
   region->release();
   return kSuccess;

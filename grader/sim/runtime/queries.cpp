@@ -91,7 +91,10 @@ std::uint64_t get_kernel_attributes(const Call& call) {
       call.write(std::exchange(next, next + bytes), bytes, value);
   };
   append(sizeof(std::size_t), {kernel.static_shared_bytes, /*constant*/ 0, /*local*/ 0});
-  append(sizeof(int), {kernel.most_threads(), h100::kAssumedRegisters,
+  RegisterNeeds& needs = call.machine.registers;
+  const std::uint32_t threads = needs.most_threads(*function);
+  const int registers = needs.registers(*function, threads).value_or(h100::kAssumedRegisters);
+  append(sizeof(int), {threads, std::uint64_t(registers),
                        /*PTX version*/ 75, /*binary version*/ 90, /*cache mode*/ 0,
                        kDefaultSharedLimit - kernel.static_shared_bytes, /*carve-out*/ ~0U});
   return kSuccess;

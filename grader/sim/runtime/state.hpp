@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/runtime/heap.hpp"
 #include "sim/task.hpp"
 
 namespace cdplab::sim {
@@ -39,7 +40,7 @@ struct RuntimeState {
   std::vector<DeviceEvent> events;
   std::size_t events_held = 0;
   std::vector<InstantiatedGraph> graphs;
-  std::size_t heap_bytes_used = 0;
+  HeapUse heap;
   std::uint64_t heap_refusals = 0;
   std::map<std::string, Address> constant_texts;  ///< Such as the names of errors.
 

@@ -8,8 +8,6 @@
 namespace cdplab::sim {
 namespace {
 
-enum SpecialStream : std::uint64_t { kImplicit, kLegacy, kPerThread, kTail, kFireAndForget };
-
 /// The stream or event behind a handle, or null after refusing the call.
 template <class Resource>
 Resource* owned_resource(const Call& call, std::vector<Resource>& all, Window window,

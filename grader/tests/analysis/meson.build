@@ -2,6 +2,7 @@ suites += {
   'analysis': {
     'sources': files(
       'arguments_test.cpp',
+      'card_test.cpp',
       'findings_test.cpp',
       'history_test.cpp',
       'inline_ptx_test.cpp',
