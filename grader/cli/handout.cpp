@@ -137,19 +137,24 @@ Written write_handout(const course::Course& course, const Arguments& arguments,
     }
   }
 
-  // The writer keeps a copy of any other file that it replaces.
-  for (const auto& [path, text] : needed) {
-    require_writable(folder / path, [](std::string_view) { return true; },
-                     {course.options().course_file});
+  const auto is_needed = [&](const std::filesystem::path& path) {
+    return needed.contains(path) || *path.begin() == "grader" || path == "meson.build" ||
+           path == "labs/meson.build";
+  };
+  for (const auto& [path, text] : needed) others[path] = text;
+  for (const auto& file : others) {
+    // The writer keeps a copy of one of its own files that was edited.
+    const auto is_ours = [&](std::string_view held) {
+      const auto written = before.hashes.find(file.first);
+      return (written != before.hashes.end() && !written->second.empty()) || held == file.second;
+    };
+    if (is_needed(file.first)) {
+      require_writable(folder / file.first, is_ours, {course.options().course_file});
+    }
   }
   authoring::HandoutWriter writer(folder, std::move(before));
   for (const auto& [path, text] : work) writer.give(path, text);
-  for (const auto& [path, text] : needed) writer.put(path, text, true);
-  for (const auto& [path, text] : others) {
-    if (!needed.contains(path))
-      writer.put(path, text,
-                 *path.begin() == "grader" || path == "meson.build" || path == "labs/meson.build");
-  }
+  for (const auto& [path, text] : others) writer.put(path, text, is_needed(path));
   const course::CourseOptions& where = course.options();
   const bool has_private_course = !where.private_folder.empty();
   if (has_private_course) {

@@ -30,8 +30,7 @@ int run_reset(const Arguments& arguments) {
         write_numbered(state_folder(course) / "backups" / (lab.name + '.'), ".bak", work);
     fmt::print("Your version is kept in {}\n", display_path(backup));
   }
-  const auto is_backed_up = [&](std::string_view held) { return held == work; };
-  OutputFile(lab.files.work, is_backed_up).write(lab.skeleton);
+  write_file(lab.files.work, lab.skeleton);
   fmt::print("{} is the skeleton again.\n", shown);
   return kExitPassed;
 }

@@ -60,11 +60,10 @@ std::string listed(const Names& names) { return lms::join({names.begin(), names.
 
 // Empty if nothing suggests that they differ.
 std::string difference(const Assignment& earlier, const Assignment& now, bool labs_are_stated) {
-  if (have_none_in_common(earlier.labs, now.labs) ||
-      have_none_in_common(earlier.handed_in, now.handed_in)) {
-    return "this is for " + listed(labs_are_stated && have_none_in_common(earlier.labs, now.labs)
-                                       ? now.labs
-                                       : now.handed_in);
+  if (!earlier.senders.empty() && now.senders.empty()) return "this download answers no lab";
+  if (have_none_in_common(earlier.labs, now.labs)) return "this is for " + listed(now.labs);
+  if (have_none_in_common(earlier.handed_in, now.handed_in)) {
+    return "this download is for " + listed(now.handed_in);
   }
   if (!earlier.name.empty() && !now.name.empty() && earlier.name != now.name) {
     return fmt::format("the platform calls that assignment {} and this one {}", earlier.name,
@@ -75,8 +74,7 @@ std::string difference(const Assignment& earlier, const Assignment& now, bool la
     return "none of those who handed that in is in this download";
   }
   // Next week's download holds this week's lab too, if students hand in all that they have begun.
-  if (labs_are_stated || earlier.labs.empty() ||
-      std::ranges::includes(earlier.handed_in, now.handed_in)) {
+  if (labs_are_stated || earlier.labs.empty() || std::ranges::includes(earlier.labs, now.labs)) {
     return "";
   }
   return fmt::format("this download has work for {}. If it is the same assignment, add --labs {}",
@@ -87,10 +85,7 @@ std::string difference(const Assignment& earlier, const Assignment& now, bool la
 
 void require_same_assignment(const Cohort& cohort) {
   const Assignment earlier = assignment_in(cohort.request.out);
-  const Assignment now = assignment_of(cohort);
-  std::string why = difference(earlier, now, !cohort.request.labs.empty());
-  if (!earlier.senders.empty() && now.senders.empty())
-    why = "this download has no answer to any lab";
+  const std::string why = difference(earlier, assignment_of(cohort), !cohort.request.labs.empty());
   if (why.empty()) return;
   throw InputError(
       fmt::format("{} holds the results for {}, and {}. Each assignment needs its own --out",

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/installation.hpp"
+#include "lms/archive.hpp"
 #include "report/json.hpp"
 
 namespace cdplab::cohort {
@@ -139,7 +140,7 @@ void write_prairielearn_package(const fs::path& out, CourseFiles files, const In
     const report::Json ours = report::Json::parse(text);
     report::Json info = earlier_info(out / path, ours);
     if (info.is_null()) continue;
-    if (!folder.lists(path)) unlisted.push_back(renewed.back());
+    if (!folder.lists(renewed.back() / "run.sh")) unlisted.push_back(renewed.back());
     folder.adopt(path);
     info["externalGradingOptions"]["image"] = ours.at("externalGradingOptions").at("image");
     text = report::dump(info);
@@ -147,9 +148,16 @@ void write_prairielearn_package(const fs::path& out, CourseFiles files, const In
   std::erase_if(files, [&](const auto& file) {
     return file.first.filename() == "question.html" && exists(out / file.first);
   });
+  // Those may have been edited, so a copy of them is kept.
+  lms::ZipWriter copies;
+  std::vector<fs::path> replaced;
   for (const auto& [path, text] : files) {
-    if (is_in_any(unlisted, path)) folder.adopt(path);
+    if (!is_in_any(unlisted, path) || !is_regular_file(out / path)) continue;
+    if (const std::string held = read_file(out / path); held != text) copies.add(path, held);
+    replaced.push_back(path);
   }
+  if (!replaced.empty()) write_numbered(out / ".cdplab-replaced-", ".zip", copies.finish());
+  for (const fs::path& path : replaced) folder.adopt(path);
   for (const auto& [path, text] : files) folder.claim(path);
   for (const auto& [path, text] : files) {
     folder.write(path, text);

@@ -61,19 +61,18 @@ FeedbackZip::FeedbackZip(const Download& download, const Roster* roster,
     : platform_(download.platform),
       worksheet_(roster != nullptr && roster->platform == Platform::kMoodle ? roster : nullptr) {
   if (platform_ != Platform::kMoodle || worksheet_ == nullptr) return;
-  // Those who are in no group have no group's number.
-  std::set<std::string> groups = {"defaultgroup"};
   for (const Submission& submission : download.submissions) {
     const bool is_new = of_group_.try_emplace(submission.sender.id, &submission).second;
     if (!is_new) of_group_[submission.sender.id] = nullptr;
-    groups.insert(squash(submission.sender.name));
   }
   for (const Student& student : students) {
-    if (student.person != nullptr) of_participant_[student.person->id] = student.submission;
+    if (student.person == nullptr) continue;
+    of_participant_[student.person->id] = student.submission;
+    // Only its work shows a group's number. Those who are in no group have none.
+    if (student.submission == nullptr && squash(student.person->group) != "defaultgroup") {
+      knows_all_groups_ = false;
+    }
   }
-  knows_all_groups_ = std::ranges::all_of(worksheet_->people, [&](const Person& person) {
-    return groups.contains(squash(person.group));
-  });
 }
 
 std::string FeedbackZip::add(const Student& student, const std::string& folder,

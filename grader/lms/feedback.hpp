@@ -35,7 +35,7 @@ class FeedbackZip {
   // For Moodle: whose work each participant's and each group's number leads to.
   std::map<std::string, const Submission*> of_participant_;
   std::map<std::string, const Submission*> of_group_;
-  bool knows_all_groups_ = false;
+  bool knows_all_groups_ = true;
   ZipWriter zip_;
   std::set<std::string> paths_;
 };

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "lms/claims.hpp"
+#include "lms/suspicions.hpp"
 
 namespace cdplab::lms {
 namespace {
@@ -50,50 +51,6 @@ void cancel_rival_claims(std::vector<Claim>& claims, const Roster& roster) {
         person.name, person.id);
     claim.suspects = std::exchange(claim.owners, {});
   }
-}
-
-// Work without a certain owner, found again from the people whose it may be.
-class Suspicions {
- public:
-  void add(const std::string& work, const Claim& claim) {
-    for (const std::size_t suspect : claim.suspects) by_person_.try_emplace(suspect, work);
-    for (const std::string& word : claim.suspect_words) by_word_.try_emplace(word, work);
-    if (claim.suspects_all && of_all_.empty()) of_all_ = work;
-  }
-
-  // Empty if none may be theirs.
-  [[nodiscard]] std::string work_of(const Student& student, const Roster* roster) const {
-    if (student.person != nullptr) {
-      const auto found = by_person_.find(std::size_t(student.person - roster->people.data()));
-      if (found != by_person_.end()) return found->second;
-    }
-    for (const std::string& word : words(student.name)) {
-      if (by_word_.contains(word)) return by_word_.at(word);
-    }
-    return of_all_;
-  }
-
- private:
-  std::map<std::size_t, std::string> by_person_;
-  std::map<std::string, std::string> by_word_;
-  std::string of_all_;
-};
-
-// A file that may be work is anybody's, unless its path has somebody's id or whole name.
-Claim claim_of_stray(const Stray& stray, const Roster* roster) {
-  constexpr std::size_t kShortestId = 3;  // A shorter number is that of a lab or a copy.
-  Claim claim{.suspect_words = words(stray.path)};
-  std::string previous;
-  for (const std::string& word : roster == nullptr ? Words() : claim.suspect_words) {
-    for (const People& people :
-         {word.size() < kShortestId ? People() : roster->with_alias(word), roster->with_name(word),
-          roster->with_name(previous + ' ' + word)}) {
-      claim.suspects.insert(claim.suspects.end(), people.begin(), people.end());
-    }
-    previous = word;
-  }
-  claim.suspects_all = stray.may_be_work && claim.suspects.empty();
-  return claim;
 }
 
 Student as_sent(const Submission& submission) {
@@ -172,20 +129,6 @@ std::vector<Student> join_to_roster(const Download& download, const Roster& rost
     }
   }
   return students;
-}
-
-void excuse_for_strays(std::vector<Student>& students, const Download& download,
-                       const Roster* roster) {
-  Suspicions suspicions;
-  for (const Stray& stray : download.strays) {
-    suspicions.add(stray.path, claim_of_stray(stray, roster));
-  }
-  for (Student& student : students) {
-    const std::string file = suspicions.work_of(student, roster);
-    if (!file.empty()) {
-      student.excuse = fmt::format("{} may be theirs. Put it with their work, or remove it", file);
-    }
-  }
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ lms_dep = declare_dependency(
       'roster.cpp',
       'roster_header.cpp',
       'source_text.cpp',
+      'suspicions.cpp',
       'text.cpp',
       'upload.cpp',
     ),

@@ -190,6 +190,19 @@ void add_row(Roster& roster, Row row, const HeaderRoles& roles) {
   roster.enrol(std::move(person));
 }
 
+// Moodle shows each person's dates once somebody has an override.
+void note_own_deadlines(Roster& roster, const Indexes& deadlines) {
+  const auto dates_of = [&](const Person& person) {
+    return join(filled_cells(person.row, deadlines), ", ");
+  };
+  std::map<std::string, std::size_t> holders;
+  for (const Person& person : roster.people) ++holders[dates_of(person)];
+  for (Person& person : roster.people) {
+    if (2 * holders[dates_of(person)] > roster.people.size()) continue;
+    person.excuse = "they may have a deadline of their own: " + dates_of(person);
+  }
+}
+
 // A spreadsheet can save a gradebook in forms that we read, and Canvas's import does not.
 bool suits_canvas(const Roster& roster) {
   const auto has = [&](const char* title) { return holds(roster.header, title); };
@@ -215,6 +228,19 @@ void Roster::enrol(Person person) {
     add("alias", alias.substr(0, alias.find('@')));
   }
   people.push_back(std::move(person));
+}
+
+// Platforms drop punctuation from a name, and so may make one of `Team 1.1` and `Team 11`.
+People Roster::in_group(std::string_view name) const {
+  People found = look_up("group", squash(name));
+  const auto has_other_group = [&](std::size_t person) {
+    return words(people[person].group) != words(people[found.front()].group);
+  };
+  if (std::ranges::any_of(found, has_other_group)) {
+    std::erase_if(found,
+                  [&](std::size_t person) { return words(people[person].group) != words(name); });
+  }
+  return found;
 }
 
 People Roster::look_up(std::string_view kind, std::string_view key) const {
@@ -247,6 +273,7 @@ Roster parse_roster(std::string_view bytes) {
   roster.naming = roles.naming;
   for (Row& row : std::span(sheet.rows).subspan(1)) add_row(roster, std::move(row), roles);
   if (roster.people.empty()) throw InputError("it lists no students");
+  note_own_deadlines(roster, roles.deadlines);
   if (roster.platform == Platform::kCanvas && !suits_canvas(roster)) {
     roster.warnings.emplace_back(
         "Canvas will refuse an upload made from this roster. It needs UTF-8, commas or semicolons, "

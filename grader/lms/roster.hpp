@@ -57,9 +57,8 @@ struct Roster {
 
   [[nodiscard]] People with_id(std::string_view id) const { return look_up("id", id); }
   [[nodiscard]] People with_alias(std::string_view alias) const { return look_up("alias", alias); }
-  [[nodiscard]] People in_group(std::string_view name) const {
-    return look_up("group", squash(name));
-  }
+  /// Without regard to punctuation, unless only that tells two groups apart.
+  [[nodiscard]] People in_group(std::string_view name) const;
   /// In any order of the name's parts, with or without accents and punctuation.
   [[nodiscard]] People with_name(std::string_view name) const {
     const People found = look_up("name", name_key(name));

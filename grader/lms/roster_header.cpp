@@ -186,6 +186,7 @@ std::optional<HeaderRoles> moodle_header(const HeaderRow& header, std::span<cons
 HeaderRoles with_excuses(HeaderRoles roles, const HeaderRow& header) {
   roles.role = header.find({"role", "roles"});
   roles.extension = header.find({"extension", "extensionduedate"});
+  roles.deadlines = header.find({"duedate", "cutoffdate"});
   return roles;
 }
 

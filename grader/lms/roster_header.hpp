@@ -21,6 +21,7 @@ struct HeaderRoles {
   Indexes status;
   Indexes role;
   Indexes extension;
+  Indexes deadlines;
   Indexes changeable;  ///< Moodle's `Grade can be changed`.
   Indexes maximum;     ///< Moodle's, which stands in every row.
   Indexes leading;

@@ -176,6 +176,8 @@ TEST_F(Mishap, TheCourseIsForgotten) {
   write("p.toml", "format = 1\npoints = 50\n");
   ASSERT_EQ(run("handout h --labs 3 --course p.toml").exit.status, 0);
   EXPECT_EQ(run("handout h --update").exit.status, 0);
+  write("h/labs/04_dfs/lab.toml", "# Mine.");
+  expect_refused("handout h --update --labs 4", "04_dfs/lab.toml is in the way");
   remove_all(path("h/.cdplab"));  // As in a fresh clone.
   expect_refused("handout h --update", "--course");
   expect_refused("handout h --update --course h/course.toml", "another purpose");

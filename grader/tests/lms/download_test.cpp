@@ -110,6 +110,11 @@ const ClassCase kClassCases[] = {
      {{"Team Red_9_assignsubmission_file/dfs.cu", "a"}},
      {"9=a"},
      {"9/feedback.txt"}},
+    {"GroupsThatDifferOnlyInPunctuation",
+     Platform::kPlain,
+     "id,group\nana,Team 1.1\nivo,Team 1.1\nken,Team 11\n",
+     {{"Team 1.1/dfs.cu", "a"}},
+     {"ana=a", "ivo=a", "ken="}},
     {"PartnersWhoBothHandIn",
      Platform::kCanvas,
      kCanvas,
@@ -320,11 +325,9 @@ TEST(Download, HasNoWorkForASkeletonThatCameAlong) {
 
 TEST(Download, ExcusesOnlyThoseWhoseStrayFileItMayBe) {
   const Roster roster = parse_roster("id,name\nana,Ana Lee\nwchen,Wei Chen\nivo,Ivo Brandt\n");
-  const Files strays_and_excused = {{"wchen_dfs.cu", "wchen"},
-                                    {"Brandt Ivo.pdf", "ivo"},
-                                    {"dfs (1).cu", "ana ivo wchen"},
-                                    {"dfs.txt", "ana ivo wchen"},
-                                    {"gradebook.csv", ""}};
+  const Files strays_and_excused = {{"wchen_dfs.cu", "wchen"},       {"Brandt Ivo.pdf", "ivo"},
+                                    {"dfs (1).cu", "ana ivo wchen"}, {"dfs.txt", "ana ivo wchen"},
+                                    {"ana/wchen/dfs.cu", "wchen"},   {"gradebook.csv", ""}};
   for (const auto& [stray, expected] : strays_and_excused) {
     const Download download = download_of(zip_of({{"ana/dfs.cu", dfs_answer("a")}, {stray, "x"}}));
     Words excused;

@@ -165,6 +165,12 @@ TEST(Roster, FindsAnExtensionInAnyLanguage) {
   EXPECT_TRUE(roster.people.at(1).is_locked);
 }
 
+TEST(Roster, TakesADeadlineOfOnesOwnForAnExtension) {
+  const Roster roster = parse_roster("id,Due date\na,2 March\nb,9 March\nc,2 March\n");
+  EXPECT_EQ(roster.people.at(0).excuse, "");
+  EXPECT_THAT(roster.people.at(1).excuse, HasSubstr("9 March"));
+}
+
 std::string column_for_dfs(const std::string& titles, const std::string& choice = "") {
   std::string header = "Student,ID,Section";
   std::string row = "Ivo,1,A";
