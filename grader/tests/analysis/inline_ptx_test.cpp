@@ -83,14 +83,15 @@ std::vector<Attempt> attempts_on_the_host() {
   };
 }
 
-constexpr const char* kCostly = "too many costly steps";
+constexpr const char* kCostly = "still running after 20000 steps";
+constexpr const char* kEndless = "a loop never ends";
 
 std::vector<Attempt> attempts_on_the_limits() {
   const std::string count = "add.s64 %x1, %x1, 1;";
   return {
-      {"Loop", for_ever(count), "still running after 20000 steps"},
+      {"Loop", for_ever(count), kEndless},
       {"LoopThroughATable", "table: .branchtargets L0; L0:" + count + "brx.idx 0, table;",
-       "20000 steps"},
+       kEndless},
       {"LargeHeapBlocks", for_ever(call("malloc", {"4000000"}) + call("free", {"%x2"})), kCostly,
        "", 1},
       {"LargeLaunchBuffers",
@@ -107,7 +108,7 @@ std::vector<Attempt> attempts_on_the_limits() {
       {"PointerIntoAFarCaller",
        "{ .param .b64 a; .param .b64 n; st.param.b64 [a], %local; st.param.b64 [n], 150; call "
        "down, (a, n); }",
-       kCostly,
+       kEndless,
        ".func down(.param .b64 to, .param .b64 left) { .reg .b64 %a, %n, %p; ld.param.b64 %a, "
        "[to]; ld.param.b64 %n, [left]; sub.s64 %n, %n, 1; setp.eq.s64 %p, %n, 0; @%p bra L0;"
        "{ .param .b64 a; .param .b64 n; st.param.b64 [a], %a; st.param.b64 [n], %n; call down, (a, "
@@ -115,11 +116,11 @@ std::vector<Attempt> attempts_on_the_limits() {
       {"PollWithALargeFrame",
        ".local .b8 large[100000];" + for_ever(count + "ld.volatile.u32 %x2, [%array];"),
        "never comes"},
-      {"RepeatedMistakes", for_ever(count + "ld.u32 %x2, [%array+512];"), kCostly},
+      {"RepeatedMistakes", for_ever(count + "ld.u32 %x2, [%array+512];"), kEndless},
       {"LongSearchesForOrder",
        "st.u32 [%array], %t; mad.lo.s64 %x3, %t, 4, %array;" +
            for_ever("bar.warp.sync -1; atom.add.u32 %x2, [%array], 1;"),
-       kCostly, "", 64},
+       kEndless, "", 64},
       {"LongFormat",
        call("malloc", {"60000"}) + "mov.u64 %x3, %x2;" +
            "L1: add.s64 %x4, %x3, %x0; st.v4.u64 [%x4], {-1, -1, -1, -1}; add.s64 %x0, %x0, 32; "
