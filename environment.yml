@@ -19,6 +19,7 @@ dependencies:
   - fmt>=9,<11  # Later ones split their headers differently.
   - icu
   - libarchive
+  - libseccomp
   - lua=5.4
   - nlohmann_json
   - openssl

@@ -26,6 +26,7 @@ build libicu-dev pkg-config icu-uc
 build libarchive-dev pkg-config libarchive
 build libdw-dev pkg-config libdw
 build liblua5.4-dev has_lua
+build libseccomp-dev pkg-config libseccomp
 build nlohmann-json3-dev pkg-config nlohmann_json
 build libssl-dev pkg-config libcrypto
 build libtomlplusplus-dev has_header toml++/toml.h

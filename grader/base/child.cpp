@@ -19,6 +19,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
+#include "base/interrupt.hpp"
 
 namespace cdplab {
 namespace {
@@ -77,6 +78,7 @@ bool Deadline::passed() const { return end_ && std::chrono::steady_clock::now() 
 
 bool Deadline::wait_for(std::span<pollfd> descriptors) const {
   while (!passed()) {
+    throw_if_interrupted();
     const auto now = std::chrono::steady_clock::now();
     const int wait = end_ ? std::max(0, int(std::chrono::ceil<Timeout>(*end_ - now).count())) : -1;
     const int ready = poll(descriptors.data(), descriptors.size(), wait);
@@ -138,6 +140,7 @@ Exit Child::wait(const Deadline& deadline) {
   constexpr std::chrono::microseconds kLongestPause{1000};
   for (std::chrono::microseconds pause{50}; !exit_ && !has_ended(pid_);
        pause = std::min(2 * pause, kLongestPause)) {
+    throw_if_interrupted();
     if (deadline.passed()) {
       kill();
       exit_->timed_out = true;

@@ -77,6 +77,8 @@ class Child {
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
+  [[nodiscard]] pid_t id() const { return pid_; }
+
   /// Waits for it to end, or kills it at the deadline. Later calls give the same answer.
   Exit wait(const Deadline& deadline);
   /// As wait(), but kills it at once if it is still running.

@@ -58,6 +58,7 @@ compile::Options sandboxed_options(const Arguments& arguments, const course::Cou
                                    std::vector<std::filesystem::path> secrets,
                                    const std::filesystem::path& roster) {
   compile::Options options = compile_options(arguments);
+  options.is_own_work = false;
   if (arguments.has("--no-sandbox")) return options;
   const course::CourseOptions& where = course.options();
   secrets.insert(secrets.end(),

@@ -28,7 +28,8 @@ std::vector<course::Lab> chosen_labs(const course::Course& course, const Argumen
 }
 
 compile::Options compile_options(const Arguments& arguments) {
-  return {.cache = arguments.has("--no-cache") ? std::filesystem::path() : user_cache_folder()};
+  return {.cache = arguments.has("--no-cache") ? std::filesystem::path() : user_cache_folder(),
+          .is_own_work = true};
 }
 
 std::function<gpu::Card*()> card_source(const Arguments& arguments) {

@@ -12,10 +12,11 @@
 #include "base/installation.hpp"
 #include "base/version.hpp"
 #include "cli/context.hpp"
+#include "compile/host/build.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
 #include "compile/text.hpp"
-#include "cudart/program/build.hpp"
+#include "execute/host/host_run.hpp"
 
 namespace cdplab::cli {
 namespace {
@@ -84,13 +85,15 @@ std::string examine_runtime() {
   write_file(source,
              fmt::format("{}int main() {{ trial<<<1, 1>>>(1); return cudaDeviceSynchronize(); }}\n",
                          kTrialKernel));
-  const cudart::BuiltProgram program({.sources = {source}, .runtime_library = runtime_library()});
+  const compile::HostProgram host = compile::build_program({.sources = {source}});
   const auto require_no_error = [](const std::vector<Finding>& findings) {
     if (has_error(findings)) throw CannotJudge(findings.front().message);
   };
-  require_no_error(program.manifest().findings);
-  const cudart::Execution ran = program.run({.schedule = "children-last"}, {});
-  require_no_error(ran.outcome.findings);
+  require_no_error(host.findings);
+  const sim::Program program(execute::modules_of(host.ptx), execute::user_files_of(host));
+  const execute::ProgramRun ran =
+      execute::run_whole_program(host, program, {.schedule = sim::schedule_named("children-last")});
+  require_no_error(ran.run.findings);
   if (!ran.exit.succeeded()) throw CannotJudge("a correct program " + ran.exit.describe());
   return runtime_library();
 }
@@ -143,8 +146,8 @@ std::vector<Piece> all_pieces(const compile::Toolkit& toolkit, const Arguments& 
        "Checks are slower without it. Install the toolkit's cuda-nvrtc-dev package.",
        "CUDA Toolkit"},
       {"Host runtime", false, examine_runtime,
-       "Only the command run needs it. Build or install cdplab again with the toolkit that you "
-       "use, and see that programs may start from TMPDIR.",
+       "Whole programs and labs with host code need it. Build or install cdplab again with the "
+       "toolkit that you use.",
        "CUDA Toolkit"},
       {"Cache", false, examine_cache,
        "Checks are slower without it. Set XDG_CACHE_HOME to a folder that you can write in."},

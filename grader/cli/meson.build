@@ -28,7 +28,7 @@ cli_sources = files(
   'verify.cpp',
   'workspace.cpp',
 )
-cli_needs = [authoring_dep, cudart_dep, debug_dep, cohort_dep]
+cli_needs = [authoring_dep, debug_dep, cohort_dep]
 cli_dep = declare_dependency(
   link_with: [
     static_library('cli', cli_sources, dependencies: cli_needs),

@@ -1,16 +1,20 @@
 /// @file
 /// `cdplab run`: a whole CUDA program on the simulator, with every check.
 
+#include "cli/run.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 #include "base/installation.hpp"
+#include "base/interrupt.hpp"
 #include "base/shell.hpp"
 #include "base/words.hpp"
 #include "cli/context.hpp"
-#include "cudart/program/build.hpp"
+#include "execute/host/host_run.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/recognise.hpp"
@@ -25,7 +29,7 @@ constexpr std::int64_t kLargestWorkScale = 1'000'000;
 std::string run_again_command(const Arguments& arguments, const std::string& schedule) {
   std::string command = command_name() + " run";
   for (const std::string& file : arguments.all("FILE")) command += " " + shell_word(file);
-  for (const char* option : {"-I", "-D", "--work-scale"}) {
+  for (const char* option : {"-I", "-D", "-L", "-l", "-x", "--work-scale"}) {
     for (const std::string& value : arguments.all(option)) {
       command += fmt::format(" {} {}", option, shell_word(value));
     }
@@ -34,6 +38,102 @@ std::string run_again_command(const Arguments& arguments, const std::string& sch
   if (!arguments.rest.empty()) command += " --";
   for (const std::string& word : arguments.rest) command += " " + shell_word(word);
   return command;
+}
+
+execute::ProgramRun run_built(const compile::HostProgram& host,
+                              const execute::ProgramSettings& settings) {
+  if (has_error(host.findings)) return {.run = {.schedule = settings.schedule.name}};
+  const sim::Program program(execute::modules_of(host.ptx), execute::user_files_of(host));
+  return execute::run_whole_program(host, program, settings);
+}
+
+void tell_ending(const execute::ProgramRun& ran) {
+  using End = execute::ProgramRun::End;
+  if (!ran.untried.empty()) fmt::print(stderr, "cdplab: note: {}\n", ran.untried);
+  if (ran.end == End::kInterrupted) {
+    fmt::print(stderr, "cdplab: interrupted, so work that was still queued is not judged\n");
+  } else if (ran.end == End::kCannotJudge) {
+    fmt::print(stderr, "cdplab: could not judge this program\n");
+  } else if (ran.end == End::kByProgram && ran.exit.signal != 0) {
+    fmt::print(stderr, "cdplab: the program {}\n", ran.exit.describe());
+  }
+}
+
+int build_and_run(const Arguments& arguments) {
+  const execute::ProgramSettings settings{
+      .schedule = sim::schedule_named(arguments.text("--schedule", kRunSchedule)),
+      .work_limits = execute::whole_program_limits(
+          std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1))),
+      .arguments = arguments.rest};
+  const auto report_file = output_file(arguments, "--report", report::is_report);
+  const auto page_file = output_file(arguments, "--html", report::is_page);
+  const compile::HostProgram host =
+      compile::build_program(program_request(arguments, arguments.all("FILE")));
+  execute::ProgramRun ran = run_built(host, settings);
+
+  std::vector<Finding>& findings = ran.run.findings;
+  for (Finding& finding : findings) {
+    finding.replay = run_again_command(arguments, settings.schedule.name);
+    if (finding.kind == Kind::kWorkLimit) {
+      finding.notes.emplace_back("if the program is only long, allow it more with --work-scale 10");
+    }
+  }
+  findings.insert(findings.begin(), host.findings.begin(), host.findings.end());
+  const int status = ran.exit_status();
+  show_run_findings(findings, sources_of(host));
+  tell_ending(ran);
+  if (report_file) report_file->write(report::findings_document(findings));
+  if (page_file) {
+    page_file->write(report::run_page(ran.run, host.files.front().name, sources_of(host), status));
+  }
+  return status;
+}
+
+int run_whole_program(const Arguments& arguments) {
+  catch_interrupts();
+  // Nobody may be reading the output any more, as after `| head`. Unlike an ignored signal, a
+  // handler is not passed on to the program.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
+  try {
+    return build_and_run(arguments);
+  } catch (const Interrupted& interrupt) {
+    return 128 + interrupt.signal;
+  }
+}
+
+}  // namespace
+
+std::vector<Option> build_options() {
+  return {{.name = "-I", .value = "DIR", .help = "Look for headers here too", .repeated = true},
+          {.name = "-D", .value = "NAME[=VALUE]", .help = "Define a macro", .repeated = true},
+          {.name = "-L", .value = "DIR", .help = "Look for libraries here too", .repeated = true},
+          {.name = "-l",
+           .value = "NAME",
+           .help = "Link the host code with a library",
+           .repeated = true},
+          {.name = "-x",
+           .value = "LANGUAGE",
+           .help = "With cu, take every source as CUDA, whatever its name",
+           .choices = {"cu"}}};
+}
+
+compile::ProgramRequest program_request(const Arguments& arguments,
+                                        std::vector<std::string> sources) {
+  return {.sources = std::move(sources),
+          .include_folders = arguments.all("-I"),
+          .definitions = arguments.all("-D"),
+          .library_folders = arguments.all("-L"),
+          .libraries = arguments.all("-l"),
+          .is_all_cuda = arguments.has("-x"),
+          .cache = compile_options(arguments).cache};
+}
+
+report::SourceLookup sources_of(const compile::HostProgram& program) {
+  return [&program](const std::string& name) -> std::optional<std::string> {
+    const std::string* text = program.text_of(name);
+    if (text == nullptr) return std::nullopt;
+    return *text;
+  };
 }
 
 void show_run_findings(const std::vector<Finding>& findings, const report::SourceLookup& sources) {
@@ -47,72 +147,24 @@ void show_run_findings(const std::vector<Finding>& findings, const report::Sourc
              count_of(std::ssize(findings) - errors, "warning"));
 }
 
-int run_whole_program(const Arguments& arguments) {
-  const std::string schedule = sim::schedule_named(arguments.text("--schedule", kRunSchedule)).name;
-  const cudart::Settings settings{
-      .schedule = schedule,
-      .work_scale = std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1)),
-      .replay = run_again_command(arguments, schedule),
-      .wants_page = arguments.has("--html")};
-  const auto report_file = output_file(arguments, "--report", report::is_report);
-  const auto page_file = output_file(arguments, "--html", report::is_page);
-  const cudart::BuiltProgram program({.sources = arguments.all("FILE"),
-                                      .include_folders = arguments.all("-I"),
-                                      .definitions = arguments.all("-D"),
-                                      .runtime_library = runtime_library(),
-                                      .cache = compile_options(arguments).cache});
-  const cudart::Manifest& manifest = program.manifest();
-  using End = cudart::Outcome::End;
-  cudart::Execution execution{.outcome = {End::kByProgram, manifest.findings}};
-  if (!has_error(manifest.findings)) execution = program.run(settings, arguments.rest);
-  cudart::Outcome& outcome = execution.outcome;
-  const int status = outcome.exit_status(execution.exit.status);
-
-  for (Finding& finding : outcome.findings) {
-    if (finding.kind == Kind::kWorkLimit) {
-      finding.notes.emplace_back("if the program is only long, allow it more with --work-scale 10");
-    }
-  }
-  show_run_findings(outcome.findings, manifest.sources());
-  if (outcome.end == End::kUnknown) {
-    fmt::print(stderr, "cdplab: could not judge: the program {} before its findings were saved\n",
-               execution.exit.describe());
-  } else if (outcome.end == End::kCannotJudge) {
-    fmt::print(stderr, "cdplab: could not judge this program\n");
-  } else if (execution.exit.signal != 0) {
-    fmt::print(stderr, "cdplab: the program {}\n", execution.exit.describe());
-  }
-  if (report_file) report_file->write(report::findings_document(outcome.findings));
-  if (page_file) {
-    if (outcome.page.empty()) {
-      outcome.page = report::run_page({.schedule = schedule, .findings = outcome.findings},
-                                      manifest.files.front().name, manifest.sources(), status);
-    }
-    page_file->write(outcome.page);
-  }
-  return status;
-}
-
-}  // namespace
-
 Command run_command() {
-  return {
-      .name = "run",
-      .summary = "Run a whole CUDA program on the simulator, with every check",
-      .options =
-          {{.name = "FILE",
-            .help = "Its sources (.cu, .cpp). Its own arguments go after --",
-            .required = true,
-            .repeated = true},
-           {.name = "-I", .value = "DIR", .help = "Look for headers here too", .repeated = true},
-           {.name = "-D", .value = "NAME[=VALUE]", .help = "Define a macro", .repeated = true},
-           {"--schedule", "SCHEDULE", "children-last (the default), children-first or random:SEED"},
-           {"--report", "FILE", "Also write the findings as JSON"},
-           {"--html", "FILE", "Also write a page with the findings and the launch tree"},
-           {"--work-scale", "N", "Allow N times as much work before giving up"},
-           no_cache_option()},
-      .run = run_whole_program,
-      .takes_rest = true};
+  std::vector<Option> options = build_options();
+  options.insert(options.begin(), {.name = "FILE",
+                                   .help = "Its sources (.cu, .cpp). Its own arguments go after --",
+                                   .required = true,
+                                   .repeated = true});
+  options.insert(
+      options.end(),
+      {{"--schedule", "SCHEDULE", "children-last (the default), children-first or random:SEED"},
+       {"--report", "FILE", "Also write the findings as JSON"},
+       {"--html", "FILE", "Also write a page with the findings and the launch tree"},
+       {"--work-scale", "N", "Allow N times as much work before giving up"},
+       no_cache_option()});
+  return {.name = "run",
+          .summary = "Run a whole CUDA program on the simulator, with every check",
+          .options = std::move(options),
+          .run = run_whole_program,
+          .takes_rest = true};
 }
 
 }  // namespace cdplab::cli

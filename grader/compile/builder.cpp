@@ -59,7 +59,7 @@ Builder::Builder(const Options& options)
 
 Build Builder::build(const Unit& unit, ptx::Module& module) {
   if (options_.cache.empty() || may_include_by_path(unit.text)) return build_afresh(unit, module);
-  const BuildCache cache(options_.cache / "ptx");
+  const BuildCache cache(options_.cache / kCacheFolder);
   const std::string key = cache_key(unit);
   if (std::optional<Build> cached = cache.find(key)) {
     if (!cached->ptx.empty() && !unit.optimized) module = ptx::parse(cached->ptx);
@@ -71,7 +71,8 @@ Build Builder::build(const Unit& unit, ptx::Module& module) {
 }
 
 Build Builder::build_afresh(const Unit& unit, ptx::Module& module) {
-  Build build = depends_on_compiler(unit.text) ? Build() : nvrtc_.compile(unit);
+  Build build =
+      unit.has_host_entry || depends_on_compiler(unit.text) ? Build() : nvrtc_.compile(unit);
   const bool is_from_nvrtc = !build.ptx.empty() && build.ptx.size() <= kPtxBytes;
   if (!is_from_nvrtc) build = nvcc_.compile(unit);
   if (unit.optimized) return build;  // Only code that has passed is built for a GPU.
@@ -102,9 +103,10 @@ Build Builder::parse_or_refuse(const Build& build, ptx::Module& module) {
 }
 
 std::string Builder::cache_key(const Unit& unit) const {
-  std::vector<std::string> parts = {build_fingerprint(),
-                                    fmt::format("{} {}", int(options_.isolation), unit.optimized),
-                                    unit.text};
+  std::vector<std::string> parts = {
+      build_fingerprint(),
+      fmt::format("{} {} {}", int(options_.isolation), unit.optimized, unit.has_host_entry),
+      unit.text};
   for (const Header& header : unit.headers) parts.insert(parts.end(), {header.name, header.text});
   return sha256_of_parts(parts);
 }

@@ -33,20 +33,23 @@ void trim_folder(const fs::path& folder, std::uint64_t most_bytes) {
 }  // namespace
 
 std::optional<Build> BuildCache::find(const std::string& key) const {
+  if (folder_.empty()) return std::nullopt;
   try {
     const std::vector<std::string> parts = split_parts(read_file(file_of(key)));
-    if (parts.size() != 3 || parts[2] != sha256_of_parts({key, parts[0], parts[1]})) return {};
+    if (parts.size() != 4 || parts[3] != sha256_of_parts({key, parts[0], parts[1], parts[2]}))
+      return {};
     std::error_code read_only;
     fs::last_write_time(file_of(key), fs::file_time_type::clock::now(), read_only);
-    return Build{.ptx = parts[0], .log = parts[1]};
+    return Build{.ptx = parts[0], .log = parts[1], .host = parts[2]};
   } catch (const InputError&) {
     return std::nullopt;
   }
 }
 
 void BuildCache::keep(const std::string& key, const Build& build) const {
-  const std::string entry =
-      join_parts({build.ptx, build.log, sha256_of_parts({key, build.ptx, build.log})});
+  if (folder_.empty()) return;
+  const std::string entry = join_parts(
+      {build.ptx, build.log, build.host, sha256_of_parts({key, build.ptx, build.log, build.host})});
   if (entry.size() > most_bytes_ / kShelves) return;
   try {
     fs::create_directories(folder_);

@@ -13,9 +13,13 @@
 
 namespace cdplab::compile {
 
+/// Within the user's cache folder.
+inline constexpr const char* kCacheFolder = "ptx";
+
 /// It needs no lock: an entry appears whole, proves its own key, and may vanish at any time.
 class BuildCache {
  public:
+  /// @param folder Empty for a cache that keeps nothing.
   explicit BuildCache(std::filesystem::path folder, std::uint64_t most_bytes = kCacheBytes)
       : folder_(std::move(folder)), most_bytes_(most_bytes) {}
 

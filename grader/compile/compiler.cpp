@@ -1,6 +1,7 @@
 #include "compile/compiler.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "compile/builder.hpp"
 #include "compile/contract.hpp"
@@ -24,6 +25,38 @@ bool is_all_in_source(const std::vector<Finding>& errors, const Build& build) {
           std::ranges::none_of(errors, [](const Finding& error) { return error.labels.empty(); }));
 }
 
+std::optional<Finding> unmet_demand(Builder& builder, const Request& request,
+                                    const std::string& text) {
+  for (const Demand& demand : request.demands) {
+    ptx::Module unused;
+    const Unit unit{text + demand_lines(demand), request.headers, false, request.has_host_entry};
+    if (builder.build(unit, unused).ptx.empty()) return explain_unmet_demand(request, demand);
+  }
+  return std::nullopt;
+}
+
+/// One build holds both forms of the device code.
+Compiled compile_host_entry(Builder& builder, const Request& request, const SourceFile& source) {
+  const std::string text(source.text);
+  ptx::Module module;
+  const Build build =
+      builder.build({text + host_contract_lines(request), request.headers, false, true}, module);
+  std::vector<Finding> findings = read_diagnostics(build.log, source);
+  if (build.ptx.empty()) {
+    if (is_all_in_source(findings, build)) return {.findings = findings};
+    const Build alone = builder.build({text, request.headers, false, true}, module);
+    if (alone.ptx.empty()) return {.findings = read_diagnostics(alone.log, source)};
+    if (auto unmet = unmet_demand(builder, request, text)) return {.findings = {*unmet}};
+    return {.findings = {explain_broken_host_contract(request, text)}};
+  }
+  if (has_error(findings)) findings.clear();
+  auto host = std::make_shared<HostProgram>(decode_program(build.host));
+  host->files.front().name = request.display_name;
+  host->files.front().text = text;
+  if (request.optimized) return {.ptx = host->optimized_ptx, .findings = findings, .host = host};
+  return {.ptx = build.ptx, .module = std::move(module), .findings = findings, .host = host};
+}
+
 }  // namespace
 
 Compiler::Compiler(Options options) : options_(std::move(options)) {}
@@ -36,6 +69,11 @@ Compiled Compiler::compile(const Request& request) {
   if (auto problem = why_not_source(text, request.display_name)) return {.findings = {*problem}};
   if (!builder_) builder_ = std::make_unique<Builder>(options_);
   const SourceFile source{text, kSourceName, request.display_name};
+  if (request.has_host_entry) {
+    Compiled compiled = compile_host_entry(*builder_, request, source);
+    compiled.is_own_work = options_.is_own_work;
+    return compiled;
+  }
 
   ptx::Module module;
   const Build build =
@@ -52,12 +90,7 @@ Compiled Compiler::compile(const Request& request) {
 
   const Build alone = builder_->build({text, request.headers}, module);
   if (alone.ptx.empty()) return {.findings = read_diagnostics(alone.log, source)};
-  for (const Demand& demand : request.demands) {
-    ptx::Module unused;
-    if (builder_->build({text + demand_lines(demand), request.headers}, unused).ptx.empty()) {
-      return {.findings = {explain_unmet_demand(request, demand)}};
-    }
-  }
+  if (auto unmet = unmet_demand(*builder_, request, text)) return {.findings = {*unmet}};
   return {.findings = {explain_broken_contract(request, module)}};
 }
 

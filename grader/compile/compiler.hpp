@@ -1,5 +1,5 @@
 /// @file
-/// Turns one file of device code into PTX.
+/// Turns one answer into PTX, and its host code, if the lab has any, into a library.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/host/program.hpp"
 #include "model/finding.hpp"
 #include "ptx/module.hpp"
 
@@ -32,6 +33,8 @@ struct Request {
   std::vector<Header> headers;
   bool optimized = false;  ///< For a GPU. The simulator takes unoptimised code.
   std::vector<Demand> demands;
+
+  bool has_host_entry = false;  ///< Request::kernel names a host function.
 };
 
 /// The name of the source in `ptx::Module::files`, with or without a folder before it.
@@ -43,6 +46,8 @@ struct Compiled {
   ptx::Module module;  ///< The PTX, parsed. Empty for an optimised build.
   std::string entry;   ///< The entry kernel's name in the PTX.
   std::vector<Finding> findings;
+  std::shared_ptr<const HostProgram> host;  ///< For a host entry, which has no Compiled::entry.
+  bool is_own_work = false;                 ///< As in Options.
 };
 
 enum class Isolation {
@@ -55,6 +60,8 @@ struct Options {
   std::filesystem::path cache;  ///< Empty for no cache.
   /// What the sandbox must hide: solutions, submissions, results. See choose_sandbox().
   std::vector<std::filesystem::path> secrets;
+  /// The sources are the user's own, so their host code may run where it cannot be confined.
+  bool is_own_work = false;
 };
 
 class Builder;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/code_tokens.hpp"
 #include "compile/text.hpp"
 
 namespace cdplab::compile {
@@ -94,6 +95,41 @@ Finding explain_broken_contract(const Request& request, const ptx::Module& modul
   if (finding.kind == Kind::kMissingKernel && !kernels.empty()) {
     finding.notes.push_back(presentable(fmt::format("it has: {}", fmt::join(kernels, ", "))));
   }
+  return finding;
+}
+
+std::string host_contract_lines(const Request& request) {
+  const std::string types = fmt::to_string(fmt::join(request.parameter_types, ", "));
+  std::vector<std::string> values;
+  for (const std::string& type : request.parameter_types) {
+    values.push_back(fmt::format("*({}*)cdplab_arguments[{}]", type, values.size()));
+  }
+  std::string demands;
+  for (const Demand& demand : request.demands) demands += demand_lines(demand);
+  return fmt::format(
+      "\n\n#line 1 \"{0}\"\n{1}static_assert(true);\n"
+      "extern \"C\" void cdplab_entry(void** cdplab_arguments) {{\n"
+      "  static_cast<void (*)({2})>({3})({4});\n}}\n{5}",
+      kContractName, undefine_words(types), types, request.kernel, fmt::join(values, ", "),
+      demands);
+}
+
+Finding explain_broken_host_contract(const Request& request, std::string_view source) {
+  const std::string wanted =
+      fmt::format("void {}({})", request.kernel, fmt::join(request.parameter_types, ", "));
+  Finding finding{
+      .kind = Kind::kMissingKernel,
+      .message = fmt::format("{} has no function named {}", request.display_name, request.kernel),
+      .why = "the lab calls this host function by its name, with these arguments.",
+      .fix = fmt::format("define it, outside any namespace, as {}.", wanted)};
+  const std::vector<std::string_view> tokens = code_tokens(source);
+  const auto name = std::ranges::find(tokens, request.kernel);
+  if (name == tokens.end()) return finding;
+  const auto line = 1 + std::count(source.data(), name->data(), '\n');
+  finding.kind = Kind::kWrongSignature;
+  finding.message =
+      fmt::format("{} must be a host function, declared as {}", request.kernel, wanted);
+  finding.labels = {{{request.display_name, int(line)}, "this differs"}};
   return finding;
 }
 

@@ -29,4 +29,11 @@ void remove_contract(ptx::Module& module);
 [[nodiscard]] std::string demand_lines(const Demand& demand);
 [[nodiscard]] Finding explain_unmet_demand(const Request& request, const Demand& demand);
 
+/// For a host entry. They define `cdplab_entry`, which calls it with an array of its arguments'
+/// addresses.
+[[nodiscard]] std::string host_contract_lines(const Request& request);
+
+/// For a source that compiles, but not with those lines.
+[[nodiscard]] Finding explain_broken_host_contract(const Request& request, std::string_view source);
+
 }  // namespace cdplab::compile

@@ -9,6 +9,7 @@
 #include "base/installation.hpp"
 #include "compile/contract.hpp"
 #include "compile/diagnostics.hpp"
+#include "compile/host/entry.hpp"
 #include "compile/limits.hpp"
 #include "compile/text.hpp"
 #include "compile/tool_exit.hpp"
@@ -79,10 +80,16 @@ std::string place_in_source(std::string_view log, std::string_view ptx_text) {
   return placed;
 }
 
-/// Files are readable by all for the sake of a sandbox's user. The folder is private.
-void put_file(const std::filesystem::path& path, std::string_view text) {
-  write_file(path, text);
-  permissions(path, std::filesystem::perms::others_read, std::filesystem::perm_options::add);
+Finished build_device_code(const Workshop& workshop, const Unit& unit, Build& build) {
+  workshop.put(kSourceName, unit.text);
+  for (const Header& header : unit.headers) workshop.put(header.name, header.text);
+  Finished run = workshop.run(workshop.toolkit.nvcc_command(
+      {"-ptx", "-rdc=true", kArchitectureFlag, kLanguageFlag, "-I.", "-Xcompiler=-fmax-errors=20",
+       kSourceName, unit.optimized ? "-lineinfo" : "-G"},
+      workshop.folder));
+  const std::filesystem::path ptx = workshop.folder / kPtxName;
+  if (run.exit.succeeded() && exists(ptx)) build.ptx = read_file(ptx);
+  return run;
 }
 
 }  // namespace
@@ -116,44 +123,29 @@ Build Nvcc::link(const Build& build) {
 
 Build Nvcc::run_compiler(const Unit& unit) const {
   const TemporaryFolder folder;
-  put_file(folder.path() / kSourceName, unit.text);
-  for (const Header& header : unit.headers) put_file(folder.path() / header.name, header.text);
-  std::vector<std::string> arguments = {"-ptx",        "-rdc=true", kArchitectureFlag,
-                                        kLanguageFlag, "-I.",       "-Xcompiler=-fmax-errors=20",
-                                        kSourceName};
-  arguments.emplace_back(unit.optimized ? "-lineinfo" : "-G");
-  const ProcessLimits limits = limits_for(unit.text);
-  const Finished run = run_tool(toolkit_.nvcc_command(arguments, folder.path()), limits);
+  const Workshop workshop{toolkit_, sandbox_, canonical(folder.path()), limits_for(unit.text)};
+  Build build;
+  const Finished run = unit.has_host_entry ? build_host_entry(workshop, unit, build)
+                                           : build_device_code(workshop, unit, build);
+  build.log = run.err.substr(0, kMebibyte);
   if (!run.exit.succeeded()) {
-    const std::optional<std::string> limit = limit_reached(run, limits);
-    return limit ? past_limit(*limit) : Build{.log = run.err};
+    const std::optional<std::string> limit = limit_reached(run, workshop.limits);
+    return limit ? past_limit(*limit) : build;
   }
-
-  std::error_code error;
-  const std::uintmax_t size = file_size(folder.path() / kPtxName, error);
-  if (error || size == 0) throw CannotJudge("nvcc wrote no PTX: " + last_words(run.err));
-  if (size > kPtxBytes) return past_limit(fmt::format("{} MiB of PTX", kPtxBytes / kMebibyte));
-  return {.ptx = read_file(folder.path() / kPtxName), .log = run.err};
+  if (build.ptx.empty()) throw CannotJudge("nvcc wrote no PTX: " + last_words(run.err));
+  if (build.ptx.size() <= kPtxBytes) return build;
+  return past_limit(fmt::format("{} MiB of PTX", kPtxBytes / kMebibyte));
 }
 
 Build Nvcc::run_linker(const Build& build) const {
   const TemporaryFolder folder;
-  put_file(folder.path() / kPtxName, build.ptx);
-  const Finished run =
-      run_tool(toolkit_.nvcc_command(
-                   {"-dlink", "-cubin", "-rdc=true", "-G", "-arch=sm_75", kPtxName}, folder.path()),
-               kNvccLimits);
+  const Workshop workshop{toolkit_, sandbox_, folder.path(), kNvccLimits};
+  workshop.put(kPtxName, build.ptx);
+  const Finished run = workshop.run(toolkit_.nvcc_command(
+      {"-dlink", "-cubin", "-rdc=true", "-G", "-arch=sm_75", kPtxName}, folder.path()));
   if (run.exit.succeeded()) return build;
   const std::optional<std::string> limit = limit_reached(run, kNvccLimits);
   return limit ? past_limit(*limit) : Build{.log = place_in_source(run.err, build.ptx)};
-}
-
-Finished Nvcc::run_tool(Command command, const ProcessLimits& limits) const {
-  command.limits = limits;
-  command.output_bytes = kMebibyte;
-  // Landlock cannot hide a pipe, and a source that included one would wait on it for ever.
-  command.sealed = true;
-  return run_program(sandbox_.confine(std::move(command)));
 }
 
 void Nvcc::require_working(bool with_linker) {

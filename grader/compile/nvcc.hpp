@@ -26,7 +26,6 @@ class Nvcc {
  private:
   [[nodiscard]] Build run_compiler(const Unit& unit) const;
   [[nodiscard]] Build run_linker(const Build& build) const;
-  [[nodiscard]] Finished run_tool(Command command, const ProcessLimits& limits) const;
   void require_working(bool with_linker);
 
   const Toolkit& toolkit_;

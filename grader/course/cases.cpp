@@ -87,6 +87,10 @@ Case read_case(const Settings& settings, std::span<const Parameter> parameters, 
     settings.fail("name",
                   "a case's name is letters and digits, perhaps with - _ . after the first");
   }
+  for (const char* key : {"blocks", "threads", "shared_bytes"}) {
+    if (pattern.entry == Entry::kKernel || !settings.has(key)) continue;
+    settings.fail(key, fmt::format("a host function chooses its own launches; delete `{}`", key));
+  }
   made.job.grid = read_shape(settings, "blocks");
   made.job.block = read_shape(settings, "threads");
   if (made.job.block.volume() > kMaxBlockThreads) {

@@ -118,7 +118,8 @@ struct Lab {
   std::string skeleton;  ///< The text of LabFiles::skeleton.
   std::string solution;  ///< The text of LabFiles::solution.
 
-  std::string kernel;
+  std::string kernel;  ///< The entry's name.
+  bool has_host_entry = false;
   std::vector<Parameter> parameters;
   std::vector<compile::Header> headers;
   std::vector<compile::Demand> demands;

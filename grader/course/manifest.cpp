@@ -25,10 +25,21 @@ compile::Header read_header(const Settings& kernel, const Lab& lab, const std::s
 }
 
 void read_kernel(const Settings& manifest, Lab& lab, Job& pattern) {
-  if (!manifest.has("kernel")) manifest.fail("kernel", "there is no [kernel] table");
-  const Settings kernel = manifest.table("kernel");
-  kernel.allow_only(
-      {"name", "parameters", "structs", "shapes", "constants", "headers", "device_graph"});
+  lab.has_host_entry = manifest.has("host");
+  if (lab.has_host_entry && manifest.has("kernel")) {
+    manifest.fail("host", "a lab's entry is a [kernel] or a [host] function, not both");
+  }
+  if (!lab.has_host_entry && !manifest.has("kernel")) {
+    manifest.fail("kernel", "there is no [kernel] table, nor a [host] table");
+  }
+  const Settings kernel = manifest.table(lab.has_host_entry ? "host" : "kernel");
+  kernel.allow_only({"name", "parameters", "structs", "shapes", "constants", "headers",
+                     lab.has_host_entry ? "pointers" : "device_graph"});
+  if (lab.has_host_entry) {
+    pattern.entry = kernel.choice("pointers", {"host", "device"}) == "host"
+                        ? Entry::kHostWithHostPointers
+                        : Entry::kHostWithDevicePointers;
+  }
   lab.kernel = kernel.text("name");
   if (!is_plain_name(lab.kernel)) kernel.fail("name", "`name` must be the entry kernel's name");
   pattern.as_device_graph = kernel.flag("device_graph");
@@ -126,8 +137,8 @@ void apply_marks(const Settings& settings, Lab& lab) {
 
 void read_manifest(Lab& lab, const std::string& seed) {
   const Settings manifest = Settings::load(lab.files.manifest, kLabFormat);
-  manifest.allow_only({"title", "track", "points", "weights", "errors", "kernel", "limits", "view",
-                       "check", "case", "hint"});
+  manifest.allow_only({"title", "track", "points", "weights", "errors", "kernel", "host", "limits",
+                       "view", "check", "case", "hint"});
   lab.title = manifest.text("title");
   lab.track = manifest.text("track", "");
   Job pattern;

@@ -1,85 +1,43 @@
-# What `cdplab run` itself needs: program/ builds and starts the user's program.
-cudart_needs = [compile_dep, report_dep]
-cudart_dep = declare_dependency(
-  link_with: static_library(
-    'cudart_program',
-    files(
-      'call_text.cpp',
-      'program/build.cpp',
-      'program/cache.cpp',
-      'program/device_link.cpp',
-      'program/io_wrappers.cpp',
-      'program/link.cpp',
-      'program/units.cpp',
-      'program/workshop.cpp',
-      'protocol.cpp',
-    ),
-    dependencies: [cudart_needs, json_dep],
-    # It spends its time waiting for compilers.
-    override_options: ['optimization=0'],
-  ),
-  dependencies: cudart_needs,
-)
-
-# The toolkit's headers, looked for as compile/toolkit.cpp does. They are all that is used of it.
-cuda_roots = run_command(
-  'printenv', 'CDPLAB_CUDA', 'CUDA_HOME', 'CUDA_PATH', check: false,
-).stdout().strip().split('\n')
-nvcc_on_path = find_program('nvcc', required: false)
-if nvcc_on_path.found()
-  real_nvcc = run_command('realpath', nvcc_on_path.full_path(), check: true).stdout().strip()
-  cuda_roots += fs.parent(fs.parent(real_nvcc))
-endif
-cuda_headers = ''
-foreach root : cuda_roots + '/usr/local/cuda'
-  foreach folder : ['targets/x86_64-linux/include', 'targets/sbsa-linux/include', 'include']
-    if cuda_headers == '' and root != '' and fs.is_file(root / folder / 'cuda_runtime.h')
-      cuda_headers = root / folder
-    endif
-  endforeach
-endforeach
-
-# The stand-in for libcudart that the user's program links against.
+# The stand-in for libcudart that host code links to, and the program that confines a lab's answer.
+# Both live in the user's process, whose allocator and accesses they watch, so no sanitizer may.
 cudart_library = []
 if cuda_headers != ''
-  cudart_library = shared_library(
+  stand_in = shared_library(
     'cdplab_cudart',
     files(
-      'api/capture.cpp',
-      'api/copies.cpp',
-      'api/device.cpp',
-      'api/graph_nodes.cpp',
-      'api/graphs.cpp',
-      'api/launch.cpp',
-      'api/memory.cpp',
-      'api/properties.cpp',
-      'api/registration.cpp',
-      'api/streams.cpp',
-      'runtime/allocations.cpp',
-      'runtime/call.cpp',
-      'runtime/early_access.cpp',
-      'runtime/exits.cpp',
-      'runtime/graph.cpp',
-      'runtime/host_code.cpp',
-      'runtime/host_findings.cpp',
-      'runtime/kernels.cpp',
-      'runtime/mapped_memory.cpp',
-      'runtime/queue.cpp',
-      'runtime/session.cpp',
-      'runtime/transfers.cpp',
-      'runtime/watchdog.cpp',
+      '../model/error_codes.cpp',
+      'accesses.cpp',
+      'calls.cpp',
+      'crashes.cpp',
+      'entry.cpp',
+      'heap.cpp',
+      'instrumentation.cpp',
+      'link.cpp',
+      'user_code.cpp',
     ),
-    # Before the system's folders, which may hold another toolkit's, unless it is one of them.
-    cpp_args: cuda_headers == '/usr/include' ? [] : ['-isystem', cuda_headers],
+    include_directories: grader_root,
+    cpp_args: cuda_args + ['-fno-sanitize=all', '-ftls-model=initial-exec'],
     link_args: [
+      '-fno-sanitize=all',
       '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-      '-Wl,--wrap=__cxa_atexit,-Bsymbolic',
     ],
     link_depends: 'exports.map',
-    dependencies: [execute_dep, cudart_dep],
-    # Every file parses the toolkit's headers, so one pass is much quicker.
-    override_options: ['unity=on', 'unity_size=100'],
+    dependencies: [threads_dep, dependency('dl')],
     install: true,
     install_dir: library_folder,
   )
+  confined = executable(
+    'cdplab_confined',
+    'confined.cpp',
+    include_directories: grader_root,
+    cpp_args: '-fno-sanitize=all',
+    # An answer can load no library, so all that it may need is here already.
+    link_args: ['-fno-sanitize=all', '-Wl,--no-as-needed', '-lm', '-ldl', '-lpthread'],
+    link_with: stand_in,
+    dependencies: dependency('libseccomp', include_type: 'system'),
+    install: true,
+    install_dir: library_folder,
+    install_rpath: '$ORIGIN',
+  )
+  cudart_library = [stand_in, confined]
 endif

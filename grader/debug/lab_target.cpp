@@ -52,8 +52,10 @@ Target lab_target(const LabRequest& request) {
   Target target{
       .title = fmt::format("{}, case {}, schedule {}", lab.name, of.name, graded.run.schedule),
       .files = {file},
-      .run = [built, job = of.job, schedule = graded.run.schedule](
-                 execute::Witness& witness) { (void)built->simulate(job, schedule, {}, &witness); },
+      .run =
+          [built, job = of.job, schedule = graded.run.schedule](execute::Witness& witness) {
+            (void)built->simulate(job, schedule, {}, {.witness = &witness});
+          },
       .statics = describe_statics(compiled.module, source, compiler),
       .allowed = of.allowed,
       .verdict = result.findings};

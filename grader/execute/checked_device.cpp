@@ -15,19 +15,24 @@ namespace cdplab::execute {
 
 struct CheckedDevice::Parts {
   Parts(const sim::Program& program, const sim::Schedule& schedule, const WorkLimits& work_limits,
-        Standard standard, sim::Observer* own_check, Witness* follower)
-      : witness(follower),
+        Standard standard, const Hooks& hooks, sim::HostMemory* host)
+      : witness(hooks.witness),
         log(recorder, standard),
-        device(program, schedule, work_limits, observers_with(own_check)) {
-    if (standard == Standard::kWholeProgram && witness == nullptr) others.start(device.machine());
+        device(program, schedule, work_limits, observers_with(hooks), host) {
+    if (standard == Standard::kWholeProgram && witness == nullptr && hooks.finds_races)
+      others.start(device.machine());
     if (witness == nullptr) return;
     witness->on_recorder(recorder);
     log.listener = std::bind_front(&Witness::on_finding, witness);
   }
 
-  std::vector<sim::Observer*> observers_with(sim::Observer* own_check) {
-    std::vector<sim::Observer*> observers = {&others, &tracker,  &recorder, &races,
-                                             &log,    own_check, witness};
+  std::vector<sim::Observer*> observers_with(const Hooks& hooks) {
+    std::vector<sim::Observer*> observers = {
+        &others, &tracker, &recorder, &races, &log,
+    };
+    observers.insert(observers.end(), hooks.observers.begin(), hooks.observers.end());
+    observers.push_back(witness);
+    if (!hooks.finds_races) std::erase(observers, &races);
     std::erase(observers, nullptr);
     return observers;
   }
@@ -43,10 +48,9 @@ struct CheckedDevice::Parts {
 };
 
 CheckedDevice::CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
-                             const WorkLimits& work_limits, Standard standard,
-                             sim::Observer* own_check, Witness* witness)
-    : parts_(
-          std::make_unique<Parts>(program, schedule, work_limits, standard, own_check, witness)) {}
+                             const WorkLimits& work_limits, Standard standard, const Hooks& hooks,
+                             sim::HostMemory* host)
+    : parts_(std::make_unique<Parts>(program, schedule, work_limits, standard, hooks, host)) {}
 
 CheckedDevice::~CheckedDevice() = default;
 

@@ -5,21 +5,19 @@
 #include <memory>
 #include <string>
 
+#include "execute/hooks.hpp"
 #include "model/job.hpp"
 #include "model/run.hpp"
 #include "sim/device.hpp"
 
 namespace cdplab::execute {
 
-class Witness;
-
 class CheckedDevice {
  public:
-  /// @param program Must outlive the device.
-  /// @param own_check One more observer, or null. It too must outlive the device.
+  /// @param program,host Must outlive the device.
   CheckedDevice(const sim::Program& program, const sim::Schedule& schedule,
-                const WorkLimits& work_limits, Standard standard,
-                sim::Observer* own_check = nullptr, Witness* witness = nullptr);
+                const WorkLimits& work_limits, Standard standard, const Hooks& hooks = {},
+                sim::HostMemory* host = nullptr);
   ~CheckedDevice();
   CheckedDevice(const CheckedDevice&) = delete;
   CheckedDevice& operator=(const CheckedDevice&) = delete;

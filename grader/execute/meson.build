@@ -1,17 +1,22 @@
 subdir('gpu')
 
 execute_needs = [explain_dep, compile_dep, json_dep]
-execute_dep = declare_dependency(
-  link_with: static_library(
-    'execute',
-    files(
-      'checked_device.cpp',
-      'other_schedules.cpp',
-      'replay.cpp',
-      'replay_message.cpp',
-      'simulate.cpp',
-    ),
-    dependencies: execute_needs,
+subdir('host')
+
+execute_library = static_library(
+  'execute',
+  files(
+    'checked_device.cpp',
+    'host_on_card.cpp',
+    'job_arrays.cpp',
+    'other_schedules.cpp',
+    'replay.cpp',
+    'replay_message.cpp',
+    'simulate.cpp',
   ),
+  dependencies: execute_needs,
+)
+execute_dep = declare_dependency(
+  link_with: [host_library, execute_library],
   dependencies: execute_needs,
 )

@@ -2,52 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "base/errors.hpp"
-#include "execute/checked_device.hpp"
+#include "execute/job_arrays.hpp"
 #include "sim/machine.hpp"
 #include "sim/runtime/launch_shape.hpp"
 
 namespace cdplab::execute {
 namespace {
-
-sim::Address place_of(const Array& array, sim::Device& device) {
-  if (array.is_constant) return device.variable(array.name).value_or(sim::Extent()).start;
-  const sim::Address address = device.allocate(array.bytes.size(), array.name, array.element_bytes);
-  if (address != 0) return address;
-  throw CannotJudge(fmt::format("there is no room for the array `{}`", array.name));
-}
-
-std::optional<Finding> misplaced_constant(const Job& job, const sim::Device& device) {
-  for (const Array& array : job.arrays) {
-    if (!array.is_constant) continue;
-    const std::optional<sim::Extent> found = device.variable(array.name);
-    if (found && found->kind == sim::MemoryKind::kConstant) continue;
-    return Finding{.kind = Kind::kWrongSignature,
-                   .message = fmt::format("{} must be a __constant__ variable", array.name),
-                   .why = "the lab fills it, by its name, before the launch.",
-                   .fix = "declare it as the skeleton does, without static or a namespace."};
-  }
-  return std::nullopt;
-}
-
-std::vector<sim::Address> upload(CheckedDevice& checked, sim::StreamId stream,
-                                 const std::vector<Array>& arrays) {
-  sim::Device& device = checked.device();
-  std::vector<sim::Address> addresses;
-  for (const Array& array : arrays) {
-    const sim::Address address = place_of(array, device);
-    checked.trace(address, std::uint32_t(addresses.size()), array);
-    addresses.push_back(address);
-    if (!array.initialized) continue;
-    device.enqueue(stream, sim::Copy{address, reinterpret_cast<sim::Address>(array.bytes.data()),
-                                     array.bytes.size()});
-    device.wait_all();
-  }
-  return addresses;
-}
 
 Bytes pack_arguments(const Job& job, const sim::KernelInfo& kernel,
                      const std::vector<sim::Address>& addresses) {
@@ -67,23 +30,6 @@ Bytes pack_arguments(const Job& job, const sim::KernelInfo& kernel,
     std::memcpy(packed.data() + offset, value, size);
   }
   return packed;
-}
-
-ArrayResult download(const Array& array, const sim::Region& region) {
-  ArrayResult result{.bytes = Bytes(region.data, region.data + region.size)};
-  const std::vector<Member> members =
-      array.members.empty() ? std::vector{Member{.bytes = array.element_bytes}} : array.members;
-  std::uint32_t number = 0;
-  for (std::size_t at = 0; region.written != nullptr && at < region.size;
-       at += array.element_bytes) {
-    for (const Member& member : members) {
-      const std::span written(region.written + at + member.offset, member.bytes);
-      if (std::ranges::count(written, 0xff) != std::ssize(written))
-        result.uninitialized.push_back(number);
-      ++number;
-    }
-  }
-  return result;
 }
 
 /// What the host would be told before anything runs.
@@ -116,21 +62,20 @@ std::optional<Finding> refusal(const Job& job, const sim::KernelLaunch& launch,
 }  // namespace
 
 Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& schedule,
-             Witness* witness) {
+             const Hooks& hooks) {
   const sim::KernelInfo* kernel = program.kernel(job.kernel);
   if (kernel == nullptr)
     throw CannotJudge(fmt::format("the program has no kernel `{}`", job.kernel));
-  CheckedDevice checked(program, schedule, job.work_limits, Standard::kLab, nullptr, witness);
+  CheckedDevice checked(program, schedule, job.work_limits, Standard::kLab, hooks);
   sim::Device& device = checked.device();
-  if (std::optional<Finding> misplaced = misplaced_constant(job, device)) {
-    Run unstarted = checked.finish();
-    unstarted.ending = Ending::kStopped;
-    unstarted.findings.push_back(*misplaced);
-    return unstarted;
-  }
+  if (std::optional<Run> unstarted = refuse_misplaced_constant(job, checked)) return *unstarted;
   device.limits() = job.limits;
   const sim::StreamId stream = device.create_stream();
-  const std::vector<sim::Address> addresses = upload(checked, stream, job.arrays);
+  std::vector<sim::Address> addresses;
+  for (const Array& array : job.arrays) {
+    addresses.push_back(upload(checked, stream, array, std::uint32_t(addresses.size()),
+                               reinterpret_cast<sim::Address>(array.bytes.data())));
+  }
 
   const sim::KernelLaunch launch{kernel->id, job.grid, job.block, job.shared_bytes,
                                  pack_arguments(job, *kernel, addresses)};

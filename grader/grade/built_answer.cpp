@@ -12,7 +12,8 @@ compile::Request request_for(const course::Lab& lab, const Answer& answer) {
                            .display_name = answer.display_name,
                            .kernel = lab.kernel,
                            .headers = lab.headers,
-                           .demands = lab.demands};
+                           .demands = lab.demands,
+                           .has_host_entry = lab.has_host_entry};
   for (const course::Parameter& parameter : lab.parameters) {
     if (!parameter.is_constant()) request.parameter_types.push_back(parameter.spelling);
   }
@@ -38,12 +39,17 @@ BuiltAnswer::BuiltAnswer(const compile::Compiled& compiled, const std::string& d
                  if (std::filesystem::path(path).filename() != compile::kSourceName) return {};
                  return display_name;
                }),
-      entry_(compiled.entry) {}
+      entry_(compiled.entry),
+      host_(compiled.host),
+      confinement_(compiled.is_own_work ? execute::Confinement::kIfPossible
+                                        : execute::Confinement::kRequired) {}
 
 Run BuiltAnswer::simulate(Job job, const std::string& schedule, const std::vector<Kind>& allowed,
-                          execute::Witness* witness) const {
+                          const execute::Hooks& hooks) const {
   job.kernel = entry_;
-  Run run = execute::simulate(program_, job, sim::schedule_named(schedule), witness);
+  const sim::Schedule order = sim::schedule_named(schedule);
+  Run run = host_ ? execute::simulate(*host_, program_, job, order, confinement_, hooks)
+                  : execute::simulate(program_, job, order, hooks);
   for (const Kind kind : allowed) {
     std::erase_if(run.findings, [&](const Finding& finding) { return finding.kind == kind; });
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compile/compiler.hpp"
+#include "execute/host/host_run.hpp"
 #include "execute/simulate.hpp"
 #include "grade/check.hpp"
 #include "grade/grader.hpp"
@@ -28,11 +29,13 @@ class BuiltAnswer {
 
   /// @param allowed Kinds of finding to leave out: Case::allowed.
   [[nodiscard]] Run simulate(Job job, const std::string& schedule, const std::vector<Kind>& allowed,
-                             execute::Witness* witness = nullptr) const;
+                             const execute::Hooks& hooks = {}) const;
 
  private:
   sim::Program program_;
   std::string entry_;
+  std::shared_ptr<const compile::HostProgram> host_;
+  execute::Confinement confinement_;
 };
 
 }  // namespace cdplab::grade

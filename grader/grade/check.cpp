@@ -18,6 +18,7 @@ using course::Lab;
 using course::Settings;
 
 std::unique_ptr<Check> make_arrays_check(const Settings& settings, const Lab& lab);
+std::unique_ptr<Check> make_kernels_compute_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_launch_count_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_launch_tree_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_output_check(const Settings& settings, const Lab& lab);
@@ -28,6 +29,7 @@ namespace {
 CheckMaker maker_for(const course::CheckUse& use) {
   static const std::map<std::string, CheckMaker> kMakers = {
       {"arrays", make_arrays_check},
+      {"kernels-compute", make_kernels_compute_check},
       {"launch-count", make_launch_count_check},
       {"launch-tree", make_launch_tree_check},
       {"output", make_output_check},

@@ -90,7 +90,7 @@ std::string inputs_hash(const course::Case& of) {
 Expected summarize(const course::Case& of, const Run& reference) {
   Expected expected{.inputs_hash = inputs_hash(of),
                     .arrays = reference.arrays,
-                    .launches = reference.grids.size() - 1,
+                    .launches = reference.launches(),
                     .refusals = reference.work.refused_launches,
                     .instructions = reference.work.instructions,
                     .reads_arrays = reference.work.array_reads > 0};

@@ -29,7 +29,7 @@ struct Expected {
   std::vector<ArrayResult> arrays;  ///< As Job::arrays.
   std::vector<std::string> lines;   ///< Without their line ends.
   std::vector<LaunchGroup> groups;  ///< By depth.
-  std::uint64_t launches = 0;       ///< Grids launched from the device.
+  std::uint64_t launches = 0;       ///< As Run::launches().
   std::uint64_t refusals = 0;       ///< Launches that the case makes fail on purpose.
   std::uint64_t instructions = 0;   ///< WorkCounts::instructions.
   bool reads_arrays = true;

@@ -32,7 +32,8 @@ std::string describe_case(const course::Lab& lab, const course::Case& of) {
     arguments.push_back(value.empty() ? parameter.name : parameter.name + "=" + value);
   }
   return fmt::format("case {}{}: {}{}({})", of.name, of.about.empty() ? "" : " (" + of.about + ")",
-                     lab.kernel, describe_shape(of.job.grid, of.job.block),
+                     lab.kernel,
+                     lab.has_host_entry ? "" : describe_shape(of.job.grid, of.job.block),
                      fmt::join(arguments, ", "));
 }
 

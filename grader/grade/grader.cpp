@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "compile/source.hpp"
 #include "compile/toolkit.hpp"
+#include "execute/host_on_card.hpp"
 #include "grade/built_answer.hpp"
 #include "grade/finding_list.hpp"
 #include "grade/marks.hpp"
@@ -83,6 +84,28 @@ Finding card_warning(std::string message) {
               "the mark comes from the simulator and stays as it is. Tell your instructor: "
               "either the code relies on something that the simulator does not check, or the "
               "simulator is wrong."};
+}
+
+/// Empty if the answer's launches cannot be copied to a card.
+std::vector<Run> runs_on_card(compile::Compiler& compiler, compile::Request request,
+                              const std::vector<const course::Case*>& cases, gpu::Card& card) {
+  request.optimized = !request.has_host_entry;
+  const compile::Compiled compiled = compiler.compile(request);
+  if (has_error(compiled.findings)) throw CannotJudge("the optimised build does not compile");
+  std::vector<Job> jobs;
+  for (const course::Case* each : cases) jobs.emplace_back(each->job).kernel = compiled.entry;
+  if (!compiled.host) return card.run(compiled.ptx, jobs);
+
+  const sim::Program program(std::span(&compiled.module, 1),
+                             execute::user_files_of(*compiled.host));
+  std::vector<Run> runs;
+  for (const Job& job : jobs) {
+    std::optional<Run> run =
+        execute::run_on_card(*compiled.host, program, job, execute::Confinement::kRequired, card);
+    if (!run) return {};
+    runs.push_back(std::move(*run));
+  }
+  return runs;
 }
 
 Findings disagreements(const Evidence& evidence, const std::vector<NamedCheck>& checks) {
@@ -172,13 +195,8 @@ void Grader::confirm_on_card(const course::Lab& lab, const Answer& answer, const
   const std::vector<const course::Case*> cases = chosen_cases(lab, options);
   FindingList list(lab, options);
   try {
-    compile::Request request = request_for(lab, answer);
-    request.optimized = true;
-    const compile::Compiled compiled = compiler_.compile(request);
-    if (has_error(compiled.findings)) throw CannotJudge("the optimised build does not compile");
-    std::vector<Job> jobs;
-    for (const course::Case* each : cases) jobs.emplace_back(each->job).kernel = compiled.entry;
-    const std::vector<Run> runs = card.run(compiled.ptx, jobs);
+    const std::vector<Run> runs = runs_on_card(compiler_, request_for(lab, answer), cases, card);
+    if (runs.empty()) return;
 
     for (std::size_t index = 0; index < runs.size(); ++index) {
       const course::Case& of = *cases.at(index);

@@ -8,6 +8,12 @@ namespace cdplab::grade {
 namespace {
 
 bool changed_an_array(const Evidence& evidence) {
+  // What host code writes is not among the accesses.
+  if (evidence.run.has_host_entry &&
+      !std::ranges::equal(evidence.run.arrays, evidence.of.job.arrays, {}, &ArrayResult::bytes,
+                          &Array::bytes)) {
+    return true;
+  }
   return std::ranges::any_of(evidence.run.accesses, [&](const ArrayAccess& access) {
     return access.is_write && evidence.changes_input(access);
   });
@@ -47,6 +53,13 @@ DebugOutput debug_output_of(const Evidence& evidence, const std::vector<NamedChe
            evidence.label(line.call->site, "").where.line});
     }
   }
+  for (const std::string& line : evidence.run.host_output) {
+    if (output.lines.size() == kMostLines) {
+      ++output.omitted;
+    } else {
+      output.lines.push_back({line.substr(0, kLongestLine)});
+    }
+  }
   return output;
 }
 
@@ -83,7 +96,7 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
   Trial trial{.schedule = run.schedule,
               .ending = run.ending,
               .seen = run.findings,
-              .launched = run.grids.size() > 1,
+              .launched = run.launches() > 0,
               .had_effect = !run.output.empty() || changed_an_array(evidence),
               .debug_output = debug_output_of(evidence, checks, keep_output)};
   for (const NamedCheck& each : checks) {

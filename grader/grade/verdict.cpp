@@ -101,7 +101,8 @@ bool refuse_marks(const course::Lab& lab, const Activity& did, const Options& op
         result.findings,
         {.kind = launched_nothing ? Kind::kLaunchRule : Kind::kWrongResult,
          .message = launched_nothing
-                        ? "an answer that launches nothing from the device scores 0"
+                        ? fmt::format("an answer that launches nothing{} scores 0",
+                                      lab.has_host_entry ? "" : " from the device")
                         : "an answer that changes no array and prints nothing scores 0"});
   }
   return true;

@@ -18,6 +18,7 @@ class FinalArray {
     return element_.bits_at(after_.bytes, number);
   }
   [[nodiscard]] bool has_changed(std::size_t number) const {
+    if (std::ranges::binary_search(after_.made_by_host, number)) return false;
     if (before_.initialized) return bits(number) != element_.bits_at(before_.bytes, number);
     return !std::ranges::binary_search(after_.uninitialized, number);
   }
@@ -56,7 +57,7 @@ std::optional<double> work_in_arrays(const Evidence& evidence,
     const FinalArray got(array, before, evidence.run.arrays.at(array.array));
     for (std::size_t number = 0; number < array.element.numbers_in(before.bytes); ++number) {
       if (!wanted.has_changed(number)) continue;
-      if (is_right) return 1;
+      if (is_right && evidence.run.arrays[array.array].made_by_host.empty()) return 1;
       ++asked;
       if (is_computed && got.has_changed(number)) ++done;
     }

@@ -1,5 +1,5 @@
 /// @file
-/// One launch from the host with its data: what the simulator and a GPU are both given.
+/// One launch or call from the host with its data: what the simulator and a GPU are both given.
 #pragma once
 
 #include <cstddef>
@@ -81,13 +81,17 @@ struct Array {
   bool is_output = false;         ///< It is a mistake to leave an undefined value in it.
 };
 
-/// A pointer to the start of one of Job::arrays.
+/// A pointer into one of Job::arrays.
 struct ArrayArgument {
   std::size_t array = 0;
+  std::size_t offset = 0;  ///< In bytes. Only a card takes one.
 };
 
 /// A scalar's bytes, or a pointer.
 using Argument = std::variant<Bytes, ArrayArgument>;
+
+/// What a job starts. A host function has no shape, since it makes its own launches.
+enum class Entry { kKernel, kHostWithDevicePointers, kHostWithHostPointers };
 
 struct Job {
   std::string kernel;  ///< The entry's name in the PTX.
@@ -99,6 +103,8 @@ struct Job {
   bool as_device_graph = false;  ///< Launch it as the one node of a device-launchable graph.
   DeviceLimits limits;
   WorkLimits work_limits;
+  Entry entry = Entry::kKernel;
+  bool traces_results = false;  ///< Asks for ArrayResult::made_by_host.
 };
 
 }  // namespace cdplab

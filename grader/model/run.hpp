@@ -109,6 +109,9 @@ struct ArrayResult {
   Bytes bytes;
   /// Numbers that hold no set value, in order. Each of Array::members counts as one.
   std::vector<std::uint32_t> uninitialized;
+  /// Numbers, counted in the same way, that host code has computed. See Job::traces_results.
+  std::vector<std::uint32_t> made_by_host;
+  Site host_wrote_at = 0;  ///< A line of host code that writes or copies into it.
 };
 
 /// The order that CUDA guarantees, whatever this one run happened to do.
@@ -147,6 +150,13 @@ struct Run {
   WorkCounts work;
   std::vector<SourceLocation> sites;
   std::shared_ptr<const Order> order;
+  bool has_host_entry = false;
+  std::vector<std::string> host_output;  ///< The lines that a lab's host code printed.
+
+  /// The grids that the answer launched: all but an entry kernel's own.
+  [[nodiscard]] std::size_t launches() const {
+    return has_host_entry || grids.empty() ? grids.size() : grids.size() - 1;
+  }
 };
 
 /// A coordinate as a student would write it: `3`, or `(3, 1)` in a shape that is not a line.

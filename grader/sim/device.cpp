@@ -40,9 +40,9 @@ Tracked tracked_part(Machine& machine, Address address, std::size_t bytes) {
 }  // namespace
 
 Device::Device(const Program& program, const Schedule& schedule, const WorkLimits& work_limits,
-               std::vector<Observer*> observers)
-    : machine_(
-          std::make_unique<Machine>(program.code(), schedule, work_limits, std::move(observers))) {}
+               std::vector<Observer*> observers, HostMemory* host)
+    : machine_(std::make_unique<Machine>(program.code(), schedule, work_limits,
+                                         std::move(observers), host)) {}
 
 Device::~Device() = default;
 
@@ -56,8 +56,8 @@ Address Device::allocate(std::size_t bytes, std::string name, std::size_t elemen
   return region->start;
 }
 
-void Device::map(void* memory, std::size_t bytes, std::string name) {
-  Region* region = machine_->memory.map(memory, bytes);
+void Device::map(Address start, std::uint8_t* data, std::size_t bytes, std::string name) {
+  Region* region = machine_->memory.map(start, data, bytes);
   if (region == nullptr) throw std::bad_alloc();
   region->name = std::move(name);
 }

@@ -19,6 +19,7 @@
 
 namespace cdplab::sim {
 
+class HostMemory;
 class Machine;
 class Observer;
 
@@ -34,9 +35,9 @@ struct Extent {
 /// Not thread-safe.
 class Device {
  public:
-  /// @param program,observers Must outlive the device.
+  /// @param program,observers,host Must outlive the device.
   Device(const Program& program, const Schedule& schedule, const WorkLimits& work_limits,
-         std::vector<Observer*> observers);
+         std::vector<Observer*> observers, HostMemory* host = nullptr);
   ~Device();
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
@@ -51,7 +52,8 @@ class Device {
                                  std::size_t element_bytes = 0);
 
   /// Lets device code use host memory at its host address, as with pinned or managed memory.
-  void map(void* memory, std::size_t bytes, std::string name = {});
+  /// @param data Where its bytes are in this process.
+  void map(Address start, std::uint8_t* data, std::size_t bytes, std::string name = {});
 
   /// For a block from map(), such as managed memory: nothing in it is set yet. From now on the
   /// host must tell of each of its writes there, and should tell of its reads.

@@ -24,11 +24,12 @@ constexpr std::size_t kMostResidentThreads = std::size_t{2048} * h100::kMultipro
 }  // namespace
 
 Machine::Machine(const Code& program, Schedule order, const WorkLimits& allowed,
-                 std::vector<Observer*> observers)
+                 std::vector<Observer*> observers, HostMemory* host_memory)
     : code(program),
       schedule(std::move(order)),
       work_limits(allowed),
       sites(program.sites),
+      host(host_memory),
       observers_(std::move(observers)) {
   for (Observer* observer : observers_) {
     if (auto* found = dynamic_cast<Tracer*>(observer)) tracer = found;
@@ -44,8 +45,11 @@ void Machine::load_variables() {
     memory_in_use += variable.size;
     // Past the limit the first block stops the run, so the variable needs no room.
     const std::size_t size = memory_in_use > work_limits.memory_bytes ? 0 : variable.size;
+    const bool is_shared = variable.is_managed && host != nullptr;
+    const HostMemory::Shared shared = is_shared ? host->share(size) : HostMemory::Shared();
+    if (is_shared && shared.data == nullptr) throw std::bad_alloc();
     Region* region =
-        variable.is_managed ? memory.map(nullptr, size) : memory.allocate(kind, size, true);
+        is_shared ? memory.map(shared.start, shared.data, size) : memory.allocate(kind, size, true);
     if (region == nullptr) throw std::bad_alloc();
     region->name = variable.name;
     std::copy_n(variable.initial.begin(), std::min(size, variable.initial.size()), region->data);

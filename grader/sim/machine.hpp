@@ -9,6 +9,7 @@
 #include "sim/budget.hpp"
 #include "sim/code.hpp"
 #include "sim/effort.hpp"
+#include "sim/host_memory.hpp"
 #include "sim/memory.hpp"
 #include "sim/observer.hpp"
 #include "sim/origins.hpp"
@@ -27,7 +28,7 @@ class Tracer;
 class Machine {
  public:
   Machine(const Code& program, Schedule order, const WorkLimits& allowed,
-          std::vector<Observer*> observers);
+          std::vector<Observer*> observers, HostMemory* host_memory = nullptr);
 
   /// Runs until @p task is complete or, for kHostTask, until everything is.
   void run_until(TaskId task);
@@ -82,6 +83,7 @@ class Machine {
   DeviceLimits limits;
   std::vector<SourceLocation> sites;  ///< The program's, then the host's.
 
+  HostMemory* const host;  ///< May be null.
   GlobalMemory memory;
   Origins origins;
   FramePool frames;

@@ -1,7 +1,5 @@
 #include "sim/memory.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 #include <new>
@@ -23,16 +21,6 @@ bool Region::reserve(bool initialized) {
   data_storage_.reset(data = zeroed(size));
   if (!initialized) written_storage_.reset(written = zeroed(size));
   return data != nullptr && (initialized || written != nullptr);
-}
-
-bool Region::reserve_pages() {
-  const auto page = std::size_t(sysconf(_SC_PAGESIZE));
-  if (size > kLargestRegion) return false;
-  data_storage_.reset(zeroed((size / page + 2) * page));
-  data = data_storage_.get();
-  if (data == nullptr) return false;
-  data += (page - reinterpret_cast<Address>(data) % page) % page;
-  return true;
 }
 
 void Region::expect_unset_bits() {
@@ -73,14 +61,13 @@ Region* GlobalMemory::allocate(RegionKind kind, std::size_t size, bool initializ
   return &regions_.emplace_back(std::move(region));
 }
 
-Region* GlobalMemory::map(void* memory, std::size_t size) {
+Region* GlobalMemory::map(Address start, std::uint8_t* data, std::size_t size) {
   Region* region = allocate(RegionKind::kMapped, 0, true);
   if (region == nullptr) return nullptr;
-  region->data = static_cast<std::uint8_t*>(memory);
+  region->data = data;
   region->size = size;
   region->is_written_unseen = true;
-  if (memory == nullptr && !region->reserve_pages()) return nullptr;
-  region->start = reinterpret_cast<Address>(region->data);
+  region->start = start;
   // Whatever was mapped here before is dead, and would hide the new region.
   mapped_.erase(mapped_.lower_bound(region->start), mapped_.lower_bound(region->start + size));
   return mapped_[region->start] = region;

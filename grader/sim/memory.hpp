@@ -39,8 +39,6 @@ class Region {
 
   /// Zeroed pages that cost nothing until they are touched. @return False if there is no room.
   bool reserve(bool initialized);
-  /// The same for memory that the host shares. Its pages hold nothing else, so they can be closed.
-  bool reserve_pages();
   /// Starts to track initialisation, unless it is written unseen.
   void expect_unset_bits();
   /// For memory that is not its own: nothing in it is set, and the host will tell of its writes.
@@ -72,8 +70,8 @@ class GlobalMemory {
  public:
   /// @return Null if there is no room.
   Region* allocate(RegionKind kind, std::size_t size, bool initialized);
-  /// @param memory Null for the region to have its own.
-  Region* map(void* memory, std::size_t size);
+  /// @param start,data Its address on the host, and its bytes in this process.
+  Region* map(Address start, std::uint8_t* data, std::size_t size);
 
   /// The region, live or not, that a pointer came from. Null if none.
   [[nodiscard]] Region* find(Address address);

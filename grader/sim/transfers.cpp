@@ -29,7 +29,8 @@ Row find_row(Machine& machine, const Task& task, Address address, std::size_t by
     return {region, address - region->start, region->data + (address - region->start)};
   }
   if (is_from_host && window_of(address) == Window::kHost) {
-    return {.data = reinterpret_cast<std::uint8_t*>(address)};
+    return {.data = machine.host != nullptr ? machine.host->row(address, bytes, is_write)
+                                            : reinterpret_cast<std::uint8_t*>(address)};
   }
   Fault fault{.problem = Problem::kWildPointer, .thread = task.launcher, .site = task.site};
   fault.is_write = is_write;

@@ -36,5 +36,6 @@ foreach name, suite : suites
     dependencies: [gtest_dep, suite['dependencies']],
     override_options: ['optimization=0'],
   )
-  test(name, program, protocol: 'gtest', depends: suite.get('depends', []), timeout: 1800)
+  # Any suite may meet a lab with host code.
+  test(name, program, protocol: 'gtest', depends: [suite.get('depends', []), cudart_library], timeout: 1800)
 endforeach

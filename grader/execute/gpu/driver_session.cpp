@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <deque>
 
 #include "base/errors.hpp"
 #include "base/library.hpp"
@@ -230,11 +231,13 @@ class DriverSession : public CardSession {
 
   int launch(Handle kernel, const Job& job, const std::vector<DeviceAddress>& addresses) const {
     std::vector<const void*> arguments;
+    std::deque<DeviceAddress> pointers;
     for (const Argument& argument : job.arguments) {
       if (const auto* scalar = std::get_if<Bytes>(&argument)) {
         arguments.push_back(scalar->data());
       } else {
-        arguments.push_back(&addresses.at(std::get<ArrayArgument>(argument).array));
+        const auto [array, offset] = std::get<ArrayArgument>(argument);
+        arguments.push_back(&pointers.emplace_back(addresses.at(array) + offset));
       }
     }
     return driver_.call("cuLaunchKernel", kernel, job.grid.x, job.grid.y, job.grid.z, job.block.x,

@@ -22,6 +22,15 @@ constexpr char kArrayMark = 'a';
 std::string as_text(const Bytes& bytes) { return {bytes.begin(), bytes.end()}; }
 Bytes as_bytes(std::string_view text) { return {text.begin(), text.end()}; }
 
+std::string as_text(const ArrayArgument& pointer) {
+  return join_parts({std::to_string(pointer.array), std::to_string(pointer.offset)});
+}
+
+ArrayArgument as_pointer(std::string_view text) {
+  const std::vector<std::string> numbers = split_parts(text);
+  return {std::stoul(numbers.at(0)), std::stoul(numbers.at(1))};
+}
+
 }  // namespace
 
 std::string encode_job(const Job& job) {
@@ -32,7 +41,7 @@ std::string encode_job(const Job& job) {
     const auto* scalar = std::get_if<Bytes>(&argument);
     arguments.push_back(scalar != nullptr
                             ? kScalarMark + as_text(*scalar)
-                            : kArrayMark + std::to_string(std::get<ArrayArgument>(argument).array));
+                            : kArrayMark + as_text(std::get<ArrayArgument>(argument)));
   }
   std::vector<std::string> arrays;
   arrays.reserve(job.arrays.size());
@@ -57,7 +66,7 @@ Job decode_job(std::string_view bytes) {
   for (const std::string& argument : split_parts(parts.at(2))) {
     const std::string value = argument.substr(1);
     job.arguments.push_back(argument.front() == kScalarMark ? Argument(as_bytes(value))
-                                                            : ArrayArgument{std::stoul(value)});
+                                                            : as_pointer(value));
   }
   for (const std::string& array : split_parts(parts.at(3))) {
     const std::vector<std::string> named = split_parts(array);

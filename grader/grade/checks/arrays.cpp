@@ -132,7 +132,15 @@ class ArraysCheck : public Check {
                          : fmt::format("makes it {} before that", array.type.text_of(write.value)));
       if (!is_last || !array.element.is_number()) break;
     }
-    if (finding.labels.empty()) finding.notes.emplace_back("no thread writes that element");
+    const Site by_host = evidence.run.arrays[array.array].host_wrote_at;
+    if (finding.labels.empty() && by_host != 0) {
+      finding.labels = {evidence.label(by_host, "the host writes " + array.name + " here")};
+    }
+    if (finding.labels.empty()) {
+      finding.notes.emplace_back(evidence.run.has_host_entry
+                                     ? "nothing writes or copies that element"
+                                     : "no thread writes that element");
+    }
     return finding;
   }
 

@@ -28,9 +28,9 @@ class LaunchTreeCheck : public Check {
     if (!finding) finding = missing_launch(evidence, launches);
     if (!finding) return {};
     finding->kind = Kind::kLaunchRule;
-    if (evidence.run.grids.size() - 1 == evidence.expected.launches) return {*finding};
+    if (evidence.run.launches() == evidence.expected.launches) return {*finding};
     finding->notes.push_back(fmt::format("in all, device code launches {} and should launch {}",
-                                         count_of(evidence.run.grids.size() - 1, "grid"),
+                                         count_of(evidence.run.launches(), "grid"),
                                          evidence.expected.launches));
     return {*finding};
   }

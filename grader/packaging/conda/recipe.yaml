@@ -39,6 +39,7 @@ requirements:
     - fmt >=9,<11
     - icu
     - libarchive
+    - libseccomp
     - lua 5.4.*
     - nlohmann_json
     - openssl

@@ -1,10 +1,10 @@
-#include "cudart/call_text.hpp"
+#include "execute/host/call_text.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-namespace cdplab::cudart {
+namespace cdplab::execute::host {
 namespace {
 
 bool last_line_discards(std::string_view source) {
@@ -42,4 +42,4 @@ TEST(CallText, NamesWhatIsAllocatedWhenThatIsPlain) {
 }
 
 }  // namespace
-}  // namespace cdplab::cudart
+}  // namespace cdplab::execute::host

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "tests/cudart/runner.hpp"
 
 namespace cdplab::cudart::test {
@@ -18,6 +19,22 @@ class RunCommand : public testing::Test {
   std::string read(const std::string& name) { return read_file(folder_.path() / name); }
   Ran run(const std::vector<std::string>& arguments) {
     return cdplab_run(arguments, folder_.path());
+  }
+  std::filesystem::path path(const std::string& name) { return folder_.path() / name; }
+
+  /// A build makes a folder among the temporary files, which changes the time of their own.
+  bool builds(std::vector<std::string> arguments) {
+    const std::filesystem::path built = std::filesystem::canonical("/proc/self/exe").parent_path();
+    const TemporaryFolder scratch;
+    const std::filesystem::file_time_type long_ago =
+        last_write_time(scratch.path()) - std::chrono::hours(1);
+    last_write_time(scratch.path(), long_ago);
+    arguments.insert(arguments.begin(), {built / "../cli/cdplab", "run"});
+    std::ignore = run_program(
+        {.argv = arguments,
+         .folder = folder_.path(),
+         .environment = {{"XDG_CACHE_HOME", built / "run-cache"}, {"TMPDIR", scratch.path()}}});
+    return last_write_time(scratch.path()) != long_ago;
   }
 
  private:
@@ -74,17 +91,28 @@ TEST_F(RunCommand, KeepsAnAwkwardFileNameAsText) {
 
 TEST_F(RunCommand, BuildsAgainOnlyWhenAHeaderChangesOrItIsAsked) {
   write("value.h", "#define VALUE 4\n");
-  write("a.cpp",
-        "#include <cstdio>\n#include \"value.h\"\n"
-        "int main(int, char **argv) { puts(argv[0]); return VALUE; }\n");
+  write("a.cpp", "#include \"value.h\"\nint main() { return VALUE; }\n");
   EXPECT_EQ(run({"a.cpp"}).status, 4);
-  const Ran cached = run({"a.cpp"});
-  EXPECT_THAT(cached.out, HasSubstr("run-cache"));
-  EXPECT_THAT(run({"a.cpp", "--no-cache"}).out, testing::Not(HasSubstr("run-cache")));
+  EXPECT_FALSE(builds({"a.cpp"}));
+  EXPECT_TRUE(builds({"a.cpp", "--no-cache"}));
   write("value.h", "#define VALUE 5\n");
   EXPECT_EQ(run({"a.cpp"}).status, 5);
-  write("value.h", "#define VALUE 4\n");
-  EXPECT_EQ(run({"a.cpp"}).out, cached.out);
+}
+
+TEST_F(RunCommand, LinksLibrariesAndTakesAnyNameAsCuda) {
+  write("lib/seven.c", "int seven(void) { return 7; }\n");
+  ASSERT_TRUE(run_program({.argv = {"sh", "-c", "gcc -shared -fPIC seven.c -o libseven.so"},
+                           .folder = path("lib")})
+                  .exit.succeeded());
+  write("a.cpp",
+        "extern \"C\" int seven();\n__global__ void k() {}\n"
+        "int main() { k<<<1, 1>>>(); return seven(); }\n");
+  const Ran ran = run({"a.cpp", "-x", "cu", "-Llib", "-lseven", "-lcudart", "-l", "m"});
+  EXPECT_EQ(ran.status, 7) << ran.err;
+  write("b.cpp", "int main() {}\n");
+  const Ran absent = run({"b.cpp", "-lseven"});
+  EXPECT_THAT(absent.err, HasSubstr("-l seven: there is no such library"));
+  EXPECT_EQ(absent.status, 2);
 }
 
 TEST_F(RunCommand, ExplainsHowToPortAWaitInAKernel) {

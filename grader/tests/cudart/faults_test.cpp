@@ -107,9 +107,10 @@ INSTANTIATE_TEST_SUITE_P(Mistakes, Scenario,
                          testing::ValuesIn(faults_in(programs_in("mistakes", ".cu"))), kByFault);
 
 TEST(Idioms, AreNotAccused) {
-  for (const char* name : {"aggregated_atomics", "memcpy_async", "library_barrier",
-                           "host_loop_until_quiet", "padding_and_unused_tail", "managed_structure",
-                           "host_polls", "many_launches", "file_io_beside_a_kernel"}) {
+  for (const char* name :
+       {"aggregated_atomics", "memcpy_async", "library_barrier", "host_loop_until_quiet", "padding",
+        "managed_structure", "host_polls", "host_answers_between_queries", "many_launches",
+        "file_io_beside_a_kernel"}) {
     const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", name});
     EXPECT_EQ(ran.err, "") << name;
     EXPECT_EQ(ran.status, 0) << name;
@@ -130,7 +131,7 @@ TEST(Idioms, TheOldVolatileWarpSumIsARace) {
 }
 
 TEST(Idioms, AKernelThatMayBeWaitingForTheHostIsNotJudged) {
-  const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", "host_answers_between_queries"});
+  const Ran ran = cdplab_run({"mistakes/idioms.cu", "--", "host_answers_late"});
   EXPECT_THAT(ran.found(Kind::kDeadlock), testing::IsEmpty());
   EXPECT_EQ(ran.found(Kind::kUnsupported).size(), 1) << ran.err;
   EXPECT_EQ(ran.status, 3);

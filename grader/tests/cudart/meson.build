@@ -6,11 +6,12 @@ suites += {
       'examples_test.cpp',
       'faults_test.cpp',
       'finding_pages_test.cpp',
+      'interrupt_test.cpp',
       'recorded_test.cpp',
       'reported_test.cpp',
       'runner.cpp',
     ),
-    'dependencies': [cudart_dep, sim_dep, json_dep],
+    'dependencies': [execute_dep, report_dep, json_dep],
     'depends': [cdplab_exe, cudart_library],
   },
 }

@@ -81,7 +81,8 @@ inline Run run(int n, const std::string& schedule, execute::Witness* witness) {
                 .block = {4},
                 .arguments = {ArrayArgument{0}, count},
                 .arrays = {{.name = "data", .bytes = Bytes(8 * sizeof(int))}}};
-  return execute::simulate(built().program, job, sim::schedule_named(schedule), witness);
+  return execute::simulate(built().program, job, sim::schedule_named(schedule),
+                           {.witness = witness});
 }
 
 inline Target target(int n = 4, const std::string& schedule = "children-last") {

@@ -1,6 +1,6 @@
 # Their libraries would bring the whole simulator along.
 one_file = {
-  'call_text': declare_dependency(sources: files('../../cudart/call_text.cpp')),
+  'call_text': declare_dependency(sources: files('../../execute/host/call_text.cpp')),
   'policy': declare_dependency(sources: files('../../cohort/policy.cpp')),
 }
 

@@ -5,7 +5,7 @@
 
 #include "compile/nvcc_fallback.hpp"
 #include "compile/text.hpp"
-#include "cudart/call_text.hpp"
+#include "execute/host/call_text.hpp"
 #include "lms/source_text.hpp"
 #include "lms/text.hpp"
 #include "target.hpp"
@@ -28,8 +28,9 @@ void check_decoding(std::string_view bytes, const std::string& text) {
 void check_calls(const std::string& text) {
   const int lines = std::min(int(compile::split_lines(text).size()), 20);
   for (int line = 0; line <= lines + 1; ++line) {
-    require(compile::contains(text, cudart::allocated_name(text, line)), "a name is the user's");
-    require(!cudart::discards_result(text, line, "f") || compile::contains(text, "f("),
+    require(compile::contains(text, execute::host::allocated_name(text, line)),
+            "a name is the user's");
+    require(!execute::host::discards_result(text, line, "f") || compile::contains(text, "f("),
             "a discarded result has a call");
   }
 }

@@ -5,7 +5,7 @@ if has_sanitizer_hooks
     'sanitize': {
       'sources': files('planted_test.cpp'),
       'dependencies': base_dep,
-      'depends': [planted, cdplab_exe, cudart_library],
+      'depends': [planted],
     },
   }
 endif

@@ -26,11 +26,6 @@ class Planted : public testing::Test {
     return text;
   }
 
-  std::string reports_of_run(const std::string& body) {
-    write_file(folder_.path() / "a.cu", "#include <cstdlib>\nint main() {" + body + "}\n");
-    return reports_of({kBuilt / "../cli/cdplab", "run", "--no-cache", "a.cu"});
-  }
-
  private:
   TemporaryFolder folder_;
 };
@@ -47,13 +42,6 @@ TEST_F(Planted, BugsInASandboxedWorkerAreLogged) {
 
 TEST_F(Planted, ALeakIsLogged) {
   EXPECT_THAT(reports_of({kBuilt / "sanitize/planted", "leak"}), HasSubstr("LeakSanitizer"));
-}
-
-// No library call writes this answer, so only the runtime's own instrumented code can notice.
-TEST_F(Planted, ABadWriteByTheStandInRuntimeIsLogged) {
-  EXPECT_EQ(reports_of_run("cudaGetDeviceCount((int*)malloc(4));"), "");
-  EXPECT_THAT(reports_of_run("cudaGetDeviceCount((int*)malloc(1));"),
-              testing::AllOf(HasSubstr("heap-buffer-overflow"), HasSubstr("cudaGetDeviceCount")));
 }
 
 }  // namespace

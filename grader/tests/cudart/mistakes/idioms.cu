@@ -127,8 +127,8 @@ __global__ void use_padded(Padded all, const Padded *in, int *out) {
   Padded copy = in[threadIdx.x];
   atomicAdd(out, int(copy.weight + all.weight));
 }
-SCENARIO(padding_and_unused_tail) {
-  Padded *values, back[8];
+SCENARIO(padding) {
+  Padded *values, back[4];
   int *out = zeros(1);
   cudaMalloc(&values, sizeof back);
   make_padded<<<1, 4>>>(values);
@@ -178,6 +178,13 @@ SCENARIO(host_answers_between_queries) {
   *flag = 0;
   wait_for_host<<<1, 1>>>(flag);
   while (cudaStreamQuery(0) == cudaErrorNotReady) *flag = 1;
+}
+SCENARIO(host_answers_late) {
+  int *flag;
+  cudaHostAlloc(&flag, sizeof(int), cudaHostAllocMapped);
+  *flag = 0;
+  wait_for_host<<<1, 1>>>(flag);
+  for (int asked = 0; cudaStreamQuery(0) == cudaErrorNotReady; asked++) *flag = asked > 100;
 }
 
 __global__ void idle() {}

@@ -1,0 +1,115 @@
+#include "cudart/accesses.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "cudart/user_code.hpp"
+
+namespace cdplab::cudart {
+
+std::uint32_t watched_ranges = 0;
+
+namespace {
+
+// How often one instruction must read one address before it is taken to wait for a change.
+// Queued work then runs, which is never wrong, so these only keep the usual run lazy.
+constexpr std::uint32_t kPlainReadsOfPoll = 1000;
+constexpr std::uint32_t kPlainReadsForCallback = 1'000'000;
+constexpr std::uint32_t kStrongReadsForCallback = 16;
+
+// What one instruction did last.
+struct Habit {
+  const void* caller = nullptr;
+  std::uint64_t address = 0;
+  std::uint32_t repeats = 0;
+  std::uint32_t entry = 0;  // In the log, which may since have been emptied.
+  std::uint64_t era = 0;
+};
+
+thread_local std::array<Habit, 64> habits;
+std::array<wire::Range, 256> watched;
+std::array<const void*, wire::Control::kLogSize> logged_by;
+// A volatile or atomic access may order those around it, so none is merged across one.
+std::uint64_t era = 0;
+
+bool is_reachable(std::uint64_t address) {
+  if (address - reinterpret_cast<std::uint64_t>(the_link.control) < the_link.shared_bytes) {
+    return true;
+  }
+  return std::ranges::any_of(std::span(watched).first(watched_ranges), [&](wire::Range range) {
+    return range.begin <= address && address < range.end;
+  });
+}
+
+bool extends_entry(const Habit& habit, wire::Range range, AccessSort sort) {
+  wire::Control& control = *the_link.control;
+  if (habit.era != era || habit.entry >= control.logged.load(std::memory_order_relaxed) ||
+      logged_by[habit.entry] != habit.caller) {
+    return false;
+  }
+  wire::Access& entry = control.log[habit.entry];
+  if (entry.is_write != (sort & kPlainWrite) || range.begin > entry.end ||
+      range.end < entry.begin) {
+    return false;
+  }
+  entry.begin = std::min(entry.begin, range.begin);
+  entry.end = std::max(entry.end, range.end);
+  return true;
+}
+
+void log_access(Habit& habit, wire::Range range, AccessSort sort) {
+  const std::lock_guard my_turn(the_link.turn);
+  wire::Control& control = *the_link.control;
+  const bool is_strong = (sort & kStrongRead) != 0;
+  // A library's instruction serves many of the user's lines, but only a new entry looks for one.
+  if (!is_strong && extends_entry(habit, range, sort)) return;
+  if (control.logged == wire::Control::kLogSize) ask({.ask = wire::Ask::kEmptyLog});
+  const std::uint64_t direct = line_before(habit.caller);
+  if (is_strong) ++era;
+  habit.era = era;
+  habit.entry = control.logged;
+  logged_by[habit.entry] = habit.caller;
+  control.log[habit.entry] = {range.begin, range.end,
+                              std::uint32_t(direct != 0 ? direct : current_line()),
+                              std::uint8_t(sort & kPlainWrite), is_strong};
+  control.logged.store(habit.entry + 1, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+void watch(std::uint64_t start, std::uint64_t bytes) {
+  const std::span ranges = std::span(watched).first(watched_ranges);
+  if (bytes != 0) {
+    if (watched_ranges < watched.size()) watched[watched_ranges++] = {start, start + bytes};
+  } else if (const auto old = std::ranges::find(ranges, start, &wire::Range::begin);
+             old != ranges.end()) {
+    *old = watched[--watched_ranges];
+  }
+}
+
+void examine_access(std::uint64_t address, std::uint64_t bytes, AccessSort sort,
+                    const void* caller) {
+  if (the_link.socket < 0 || bytes == 0) return;
+  Habit& habit = habits[reinterpret_cast<std::uint64_t>(caller) / 4 % habits.size()];
+  const bool is_repeat = habit.caller == caller && habit.address == address;
+  // A loop may poll several flags in turn, by one instruction.
+  const bool goes_back = habit.caller == caller && address <= habit.address;
+  if (habit.caller != caller) habit = {.caller = caller, .era = ~era};
+  habit.address = address;
+  habit.repeats = is_repeat || (sort == kStrongRead && goes_back) ? habit.repeats + 1 : 0;
+
+  const bool is_shared = is_reachable(address);
+  const wire::Control& control = *the_link.control;
+  const std::uint32_t enough = sort == kStrongRead ? (is_shared ? 1 : kStrongReadsForCallback)
+                               : is_shared         ? kPlainReadsOfPoll
+                                                   : kPlainReadsForCallback;
+  if ((sort & kPlainWrite) == 0 && habit.repeats >= enough &&
+      (is_shared ? control.has_queued_work : control.has_queued_callback) != 0) {
+    habit.repeats = 0;
+    ask({.ask = wire::Ask::kPoll, .value = is_shared ? 0U : 1U, .line = current_line()});
+  }
+  if (is_shared) log_access(habit, {address, address + bytes}, sort);
+}
+
+}  // namespace cdplab::cudart

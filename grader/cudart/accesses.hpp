@@ -1,0 +1,39 @@
+/// @file
+/// Logs the host's accesses to memory that the device can reach, and notices a host that polls.
+#pragma once
+
+#include <cstdint>
+
+#include "cudart/link.hpp"
+
+namespace cdplab::cudart {
+
+enum AccessSort : std::uint8_t {
+  kPlainRead = 0,
+  kPlainWrite = 1,
+  kStrongRead = 2,
+  kStrongWrite = 3
+};
+
+/// How many ranges outside the shared memory are watched.
+extern std::uint32_t watched_ranges;
+
+/// As wire::Do::kWatch.
+void watch(std::uint64_t start, std::uint64_t bytes);
+
+void examine_access(std::uint64_t address, std::uint64_t bytes, AccessSort sort,
+                    const void* caller);
+
+/// Comes before every access of host code, so the usual case must cost next to nothing.
+[[gnu::always_inline]] inline void note_access(const volatile void* pointer, std::uint64_t bytes,
+                                               AccessSort sort, const void* caller) {
+  const auto address = reinterpret_cast<std::uint64_t>(pointer);
+  const wire::Control* control = the_link.control;
+  if (address - reinterpret_cast<std::uint64_t>(control) < the_link.shared_bytes ||
+      watched_ranges != 0 ||
+      (control != nullptr && control->has_queued_callback.load(std::memory_order_relaxed) != 0)) {
+    examine_access(address, bytes, sort, caller);
+  }
+}
+
+}  // namespace cdplab::cudart

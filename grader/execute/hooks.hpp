@@ -1,0 +1,21 @@
+/// @file
+/// What a tool may add to a run, or leave out of it.
+#pragma once
+
+#include <vector>
+
+#include "sim/observer.hpp"
+
+namespace cdplab::execute {
+
+class Witness;
+
+/// What they point to must outlive the run.
+struct Hooks {
+  /// They see each event after the checks. Each is attached anew after a `cudaDeviceReset`.
+  std::vector<sim::Observer*> observers;
+  Witness* witness = nullptr;
+  bool finds_races = true;
+};
+
+}  // namespace cdplab::execute

@@ -1,0 +1,133 @@
+#include "execute/host/host_memory.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "execute/host/refusal.hpp"
+
+namespace cdplab::execute::host {
+
+std::string HostMemory::ask(const wire::Order& order, std::size_t answer_bytes,
+                            std::string_view payload) {
+  flush();
+  process_.order(order, payload);
+  std::string answer = await_();
+  if (answer.size() == answer_bytes) return answer;
+  process_.kill(HostProcess::Excess::kNonsense);
+  throw HostGone{};
+}
+
+void HostMemory::read(sim::Address address, void* to, std::size_t bytes) {
+  if (const std::uint8_t* data = shared_.data(address, bytes); data != nullptr && bytes != 0) {
+    std::memcpy(to, data, bytes);
+    return;
+  }
+  for (std::size_t done = 0; done < bytes; done += wire::kLargestPayload) {
+    const std::size_t size = std::min(bytes - done, wire::kLargestPayload);
+    ask({wire::Do::kRead, address + done, size}, size).copy(static_cast<char*>(to) + done, size);
+  }
+}
+
+std::string HostMemory::read_text(const char* text) {
+  constexpr std::size_t kLongestText = std::size_t{1} << 16;
+  flush();
+  process_.order({wire::Do::kReadText, address_of(text), kLongestText});
+  return await_().substr(0, kLongestText);
+}
+
+std::string HostMemory::gather(const void* pointers, std::span<const std::uint32_t> sizes) {
+  const std::size_t total = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
+  if (sizes.empty()) return {};
+  if (std::max(total, sizes.size_bytes()) > wire::kLargestPayload) {
+    throw Unsupported{"with so many arguments"};
+  }
+  return ask({wire::Do::kGather, address_of(pointers)}, total,
+             {reinterpret_cast<const char*>(sizes.data()), sizes.size_bytes()});
+}
+
+wire::Location HostMemory::locate(sim::Address address, std::size_t bytes) {
+  wire::Location location;
+  const std::string answer = ask({wire::Do::kLocate, address, bytes}, sizeof location);
+  std::memcpy(&location, answer.data(), sizeof location);
+  return location;
+}
+
+void HostMemory::write(sim::Address address, const void* from, std::size_t bytes) {
+  if (std::uint8_t* data = shared_.data(address, bytes); data != nullptr && bytes != 0) {
+    std::memcpy(data, from, bytes);
+    return;
+  }
+  const std::string_view all(static_cast<const char*>(from), bytes);
+  for (std::size_t done = 0; done < bytes; done += wire::kLargestPayload) {
+    process_.order({wire::Do::kWrite, address + done}, all.substr(done, wire::kLargestPayload));
+  }
+}
+
+void* HostMemory::answer(sim::Address address, std::size_t bytes) {
+  return answers_.emplace_back(Unsent{address, Bytes(bytes)}).bytes.data();
+}
+
+std::vector<wire::Range> HostMemory::deliver_answers() {
+  flush();
+  std::vector<wire::Range> places;
+  for (const auto& [address, bytes] : std::exchange(answers_, {})) {
+    write(address, bytes.data(), bytes.size());
+    places.push_back({address, address + bytes.size()});
+  }
+  return places;
+}
+
+sim::Address HostMemory::lend(const void* data, std::size_t bytes) {
+  const Shared room = share(bytes);
+  if (room.data == nullptr) throw Unsupported{"so often"};
+  std::copy_n(static_cast<const std::uint8_t*>(data), bytes, room.data);
+  return room.start;
+}
+
+sim::Address HostMemory::stage(Bytes bytes) {
+  const sim::Address start = std::exchange(next_staged_, next_staged_ + bytes.size());
+  staged_[start] = std::move(bytes);
+  return start;
+}
+
+std::size_t HostMemory::forget_staged() {
+  std::size_t total = 0;
+  for (const auto& [start, bytes] : std::exchange(staged_, {})) total += bytes.size();
+  return total;
+}
+
+void HostMemory::flush() {
+  const Unsent row = std::exchange(written_row_, {});
+  write(row.address, row.bytes.data(), row.bytes.size());
+}
+
+HostMemory::Shared HostMemory::share(std::size_t bytes) {
+  const SharedMemory::Piece* piece = shared_.add(bytes);
+  return piece == nullptr ? Shared() : Shared{piece->start, shared_.data(piece->start, bytes)};
+}
+
+std::uint8_t* HostMemory::row(sim::Address address, std::size_t bytes, bool is_write) {
+  if (std::uint8_t* data = shared_.data(address, bytes)) return data;
+  if (auto after = staged_.upper_bound(address); after != staged_.begin()) {
+    auto& [start, staged] = *--after;
+    if (bytes <= staged.size() && address - start <= staged.size() - bytes) {
+      return &staged[address - start];
+    }
+  }
+  try {
+    flush();
+    if (!is_write) {
+      read_row_ = Bytes(bytes);
+      read(address, read_row_.data(), bytes);
+    }
+  } catch (const HostGone&) {
+    // The call that is running the device finds out afterwards.
+    if (!is_write) read_row_.assign(bytes, 0);
+  }
+  if (!is_write) return read_row_.data();
+  written_row_ = {address, Bytes(bytes)};
+  return written_row_.bytes.data();
+}
+
+}  // namespace cdplab::execute::host
