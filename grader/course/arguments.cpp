@@ -44,7 +44,7 @@ class ArgumentReader {
   }
 
   void add(const Parameter& parameter, Job& job) const {
-    const Values& values = values_.at(parameter.name);
+    const Values values = values_of(parameter);
     const ElementType& element = parameter.element;
     require_fit(parameter, values);
     Bytes bytes = element.encode(values.numbers);
@@ -71,6 +71,19 @@ class ArgumentReader {
   [[noreturn]] void refuse(const Parameter& parameter, const std::string& cause) const {
     if (arguments_.has(parameter.name)) arguments_.fail(parameter.name, cause);
     settings_.fail("generate", cause);
+  }
+
+  /// A generator of several arguments does not know how many numbers an unset element has.
+  [[nodiscard]] Values values_of(const Parameter& parameter) const {
+    Values values = values_.at(parameter.name);
+    const std::size_t count =
+        values.numbers.size() * (values.initialized ? 1 : parameter.element.fields.size());
+    if (count > std::size_t(kMaxElements)) {
+      refuse(parameter,
+             fmt::format("`{}` holds more than {} numbers", parameter.name, kMaxElements));
+    }
+    values.numbers.resize(count);
+    return values;
   }
 
   [[nodiscard]] Values written_values(const std::string& name) const {
@@ -162,10 +175,6 @@ class ArgumentReader {
         (count > parameter.constant_length * fields || !values.initialized)) {
       refuse(parameter, fmt::format("the constant `{}` takes up to {} numbers", parameter.name,
                                     parameter.constant_length * fields));
-    }
-    if (count > std::size_t(kMaxElements)) {
-      refuse(parameter,
-             fmt::format("`{}` holds more than {} numbers", parameter.name, kMaxElements));
     }
   }
 

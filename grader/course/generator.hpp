@@ -42,7 +42,7 @@ inline constexpr std::int64_t kMaxElements = 1 << 22;
 /// A scalar is one number. Numbers are converted to the type of the parameter that gets them.
 struct Values {
   std::vector<double> numbers;
-  bool initialized = true;           ///< If not, `numbers` only gives the length.
+  bool initialized = true;           ///< If not, `numbers` only gives the length in elements.
   std::vector<std::uint32_t> shape;  ///< As they were laid out in rows, if they were.
 };
 

@@ -13,8 +13,8 @@ Generated generate_fill(const Settings& settings, const Supplies& supplies) {
 
 Generated generate_uninitialized(const Settings& settings, const Supplies& supplies) {
   settings.allow_only({"count"});
-  const std::size_t count = supplies.count(settings);
-  return {{kOnlyOutput, {.numbers = std::vector<double>(count), .initialized = false}}};
+  const std::size_t elements = supplies.count(settings) / supplies.fields;
+  return {{kOnlyOutput, {.numbers = std::vector<double>(elements), .initialized = false}}};
 }
 
 }  // namespace cdplab::course

@@ -85,6 +85,13 @@ TEST_F(Inputs, RowsTheWrongWayRoundAreRefused) {
       ThrowsMessage<InputError>(HasSubstr("has 2 x 3 elements")));
 }
 
+TEST_F(Inputs, AnUnsetArrayFromLuaIsCountedInElements) {
+  course_.write("labs/01_add/room.lua",
+                "function generate() return { out = { uninitialized = 3 } } end");
+  const Lab lab = lab_with("parameters = ['float4* out']", "generate = { use = 'room' }");
+  EXPECT_EQ(lab.cases.front().job.arrays[0].bytes.size(), 3 * 16);
+}
+
 TEST_F(Inputs, ALuaGeneratorIsSeededAndMayMakeSeveralArguments) {
   course_.write("labs/01_add/grid.lua", R"(function generate(settings, random)
     return { a = { { 1, settings.second }, { 3, random.integer(4, 1000000) } }, n = 2,
