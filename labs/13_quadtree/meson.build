@@ -1,0 +1,1 @@
+lab_programs += {'quadtree': {'folder': '13_quadtree', 'sources': files('main.cu')}}
