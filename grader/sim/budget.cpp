@@ -199,11 +199,12 @@ void Budget::give_up(std::string_view excess) {
     reason_->thread = task_->launcher;
     reason_->site = task_->site;
   }
-  most_ = std::min(most_, tally_.steps + limits_.steps / 2);
+  most_ = std::min(most_, tally_.steps + limits_.steps);
   renew_allowance();
 }
 
 void Budget::conclude() {
+  if (machine_.tasks.open_tasks() == 0) machine_.stop(*reason_, kErrorLaunchTimeout);
   if (is_runaway()) stop_launching(*tally_.recursion);
   constexpr std::uint64_t kLongHostLoop = 4096;
   if (limits_.standard == Standard::kLab && host_launches_ >= kLongHostLoop) {

@@ -48,7 +48,7 @@ class Budget {
   /// @param excess Completes "it needs ...".
   void give_up(std::string_view excess);
   [[nodiscard]] bool has_given_up() const { return reason_.has_value(); }
-  /// Ends a run that has been given up.
+  /// Ends a run that has been given up. It has failed if launches are still running away.
   [[noreturn]] void conclude();
 
  private:

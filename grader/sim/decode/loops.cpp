@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "sim/decode/operands.hpp"
 
@@ -25,11 +26,19 @@ std::vector<std::span<Op>> outermost_loops(Function& function) {
   return loops;
 }
 
-bool chooses_a_path(const Op& op) { return op.run == exec::branch || op.run == exec::branch_table; }
-
 bool has_effect(const Op& op) { return !exec::only_computes(op); }
 
-/// The registers that a loop writes, and that some of its operations depend on.
+/// An address counts, since a loop that walks out of its array ends there.
+void add_what_decides(const Op& op, std::vector<Slot>& slots) {
+  if (op.run == exec::branch || op.run == exec::branch_table) slots.push_back(op.sources[0]);
+  if (op.run == exec::load || op.run == exec::store) slots.push_back(op.base);
+}
+
+void add_sources(const Op& op, std::vector<Slot>& slots) {
+  for_each_source(op, [&](Slot slot) { slots.push_back(slot); });
+}
+
+/// The registers that a loop writes, and that some chosen ones depend on.
 struct Slice {
   std::unordered_set<Slot> registers;
   bool is_closed = true;  ///< They depend on nothing but registers.
@@ -37,23 +46,16 @@ struct Slice {
 
 using Writers = std::unordered_map<Slot, std::vector<const Op*>>;
 
-Slice slice_for(std::span<const Op> loop, const Writers& writers, bool (*is_wanted)(const Op&)) {
+Slice slice_for(std::vector<Slot> open, const Writers& writers) {
   Slice slice;
-  std::vector<const Op*> open;
-  for (const Op& op : loop) {
-    if (is_wanted(op)) open.push_back(&op);
-  }
   while (!open.empty()) {
-    const Op& op = *open.back();
+    const auto found = writers.find(open.back());
     open.pop_back();
-    for_each_source(op, [&](Slot slot) {
-      const auto found = writers.find(slot);
-      if (found == writers.end() || !slice.registers.insert(slot).second) return;
-      slice.is_closed =
-          slice.is_closed &&
-          std::ranges::none_of(found->second, [](const Op* writer) { return has_effect(*writer); });
-      open.insert(open.end(), found->second.begin(), found->second.end());
-    });
+    if (found == writers.end() || !slice.registers.insert(found->first).second) continue;
+    for (const Op* writer : found->second) {
+      slice.is_closed = slice.is_closed && !has_effect(*writer);
+      add_sources(*writer, open);
+    }
   }
   return slice;
 }
@@ -66,15 +68,19 @@ std::vector<Role> study_loops(Function& function) {
   std::vector<Slot> deciding;
   for (const std::span<Op> loop : outermost_loops(function)) {
     Writers writers;
+    std::vector<Slot> of_effects;
+    std::vector<Slot> of_course;
     for (const Op& op : loop) {
+      if (has_effect(op)) add_sources(op, of_effects);
+      add_what_decides(op, of_course);
       for_each_result(op, [&](Slot slot) {
         writers[slot].push_back(&op);
         roles[slot] = Role::kInert;
       });
     }
-    const Slice effects = slice_for(loop, writers, has_effect);
+    const Slice effects = slice_for(std::move(of_effects), writers);
     effective.insert(effective.end(), effects.registers.begin(), effects.registers.end());
-    const Slice course = slice_for(loop, writers, chooses_a_path);
+    const Slice course = slice_for(std::move(of_course), writers);
     if (!course.is_closed) continue;
     deciding.insert(deciding.end(), course.registers.begin(), course.registers.end());
     for (Op& op : loop) op.in_closed_loop = true;

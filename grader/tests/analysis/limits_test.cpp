@@ -95,6 +95,18 @@ TEST(Work, LoopsThatEndAreNotTakenForEndless) {
   }
 }
 
+TEST(Work, ALoopThatWalksOutOfItsArrayEndsThere) {
+  const probe::Kernel kernel("char* c = (char*)p; for (int i = 0, j = 0; i < 5;) c[j++] = 1;");
+  EXPECT_EQ(probe::kinds_of(kernel.run(kernel.job())), "out-of-bounds");
+}
+
+TEST(Work, ADeepRecursionThatEndsIsNotFailedForWhatItPrints) {
+  const probe::Kernel kernel("printf(\"link\"); if (++*p < 300) probe<<<1, 1, TAIL>>>(p);");
+  Job job = kernel.job();
+  job.work_limits = kSmallLimits;
+  EXPECT_EQ(kernel.run(job).ending, Ending::kUnsupported);
+}
+
 TEST(Work, AWaitThatOnlyCountsItsTriesIsToldLongBeforeTheLimit) {
   const probe::Kernel kernel("int n = 0; while (atomicAdd(p, 0) == 0) ++n; p[1] = n;");
   const auto run = kernel.run(kernel.job());

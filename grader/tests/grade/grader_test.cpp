@@ -157,6 +157,15 @@ TEST_F(Grading, AWorkLimitSkipsTheRestWithAnyNumberOfThreads) {
   EXPECT_EQ(all_text(grade(answer, {.threads = 5})), all_text(alone));
 }
 
+TEST_F(Grading, ARightAnswerWithWideChildrenIsNotGradedAndIsToldWhichLaunch) {
+  course_.edit_manifest("[kernel]", "limits.steps = 5000\n[kernel]");
+  const Result result = grade("__global__ void idle() {}\n" +
+                              solution_with("if (n > 0)", "idle<<<512, 512>>>(); if (n > 0)"));
+  EXPECT_EQ(result.status, Status::kNotGraded);
+  EXPECT_THAT(all_text(result), HasSubstr("idle<<<512, 512>>>"));
+  EXPECT_THAT(all_text(result), Not(HasSubstr("never ends")));
+}
+
 TEST_F(Grading, ALabCanMakeALeakAnError) {
   const std::string answer =
       solution_with("if (n > 0)", "*(volatile int*)malloc(4) = 0; if (n > 0)");
