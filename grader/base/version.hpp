@@ -6,7 +6,7 @@
 
 namespace cdplab {
 
-/// Such as `0.1.0`.
+/// Such as `0.2.0`.
 [[nodiscard]] std::string_view version();
 
 }  // namespace cdplab

@@ -84,15 +84,15 @@ std::optional<EntryName> with_dashed_time(const std::string& rest) {
 std::optional<EntryName> with_joined_time(const std::string& rest) {
   static const std::regex kJoined(
       R"((?:([^_ ]*\d[^_ ]*)_)?((?:(?! - ).)+?)[_-]((?:[a-z]+\.? \d\d?|\d\d? [a-z]+\.?),? \d{4},? )"
-      R"(\d\d?[:_]?\d\d(?: ?[ap]m)?)(_?)(.*))",
+      R"(\d\d?[:_]?\d\d(?:[^\w.]{0,3}[ap]m)?)(_?)([\s\S]*))",
       std::regex::icase);
-  const std::string text = tidy(rest);
   std::smatch parts;
-  if (!matches(text, parts, kJoined)) return std::nullopt;
+  if (!matches(rest, parts, kJoined)) return std::nullopt;
   const bool has_own_name = parts.length(4) > 0 || parts.length(5) == 0;
-  return EntryName{.sender = {.name = join(split(parts.str(2), '_'), " "), .alias = parts[1]},
-                   .file = has_own_name ? parts.str(5) : text,
-                   .arrival = {.time = brightspace_time(parts[3])}};
+  return EntryName{
+      .sender = {.name = tidy(join(split(parts.str(2), '_'), " ")), .alias = tidy(parts.str(1))},
+      .file = has_own_name ? parts.str(5) : rest,
+      .arrival = {.time = brightspace_time(parts[3])}};
 }
 
 // `NAME - FILE`

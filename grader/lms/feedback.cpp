@@ -45,9 +45,9 @@ std::string moodle_feedback_path(const std::string& sender, const std::string& n
 
 // The folder's name is the entry's, less any file name.
 std::string brightspace_feedback_path(const Submission& submission) {
-  std::string folder = tidy(submission.latest.entry);
+  std::string folder = submission.latest.entry;
   const std::optional<EntryName> read = read_brightspace_name(folder);
-  if (!read || read->file.empty()) return submission.latest.entry + "/feedback.txt";
+  if (!read || read->file.empty()) return folder + "/feedback.txt";
   folder.erase(folder.size() - read->file.size());
   folder.erase(folder.find_last_not_of(" -_") + 1);
   if (!holds(folder, ' ')) folder += " - " + safe_file_name(submission.sender.name);

@@ -142,7 +142,7 @@ const ClassCase kClassCases[] = {
      {{"61-8841 - Réti, Zoë - dfs 2026.cu", "a"},
       {"62-8841 - A66_Wei_Li_Mar 2, 2026 405 PM_dfs.cu", "b"},
       {"62-8841 - A66_Wei_Li_Mar 2, 2026 1105 AM_dfs.cu", "old"},
-      {"63-8841 - Marsh-Lee-Bo-Mar 2, 2026 405 PM.cu", "c"}},
+      {"63-8841 - Marsh-Lee-Bo-Mar 2, 2026 405\u202fPM.cu", "c"}},
      {"1=a", "2=", "3=", "4=", "A55=c", "A66=b"},
      {"61-8841 - Réti, Zoë/feedback.txt", "62-8841 - A66_Wei_Li_Mar 2, 2026 405 PM/feedback.txt",
       "63-8841 - Marsh-Lee-Bo/feedback.txt"}},
