@@ -56,7 +56,6 @@ void BuildCache::keep(const std::string& key, const Build& build) const {
     fs::permissions(folder_, fs::perms::owner_all);  // It holds students' code, and solutions.
     write_file(file_of(key), entry);
     trim_folder(file_of(key).parent_path(), most_bytes_ / kShelves);
-    trim_folder(folder_, 0);             // Release 0.1.0 had no shelves.
   } catch (const std::runtime_error&) {  // It only costs time.
   }
 }
