@@ -160,7 +160,6 @@ Build build_of(char letter) { return {.ptx = std::string(1000, letter)}; }
 TEST(Cache, DropsWhatWasUsedLeastRecently) {
   const TemporaryFolder folder;
   const BuildCache cache(folder.path(), kSmallCacheBytes);
-  write_file(folder.path() / "entry-of-the-first-release", "old");
   auto time = fs::file_time_type::clock::now() - std::chrono::hours(9);
   for (const std::string key : {"a1", "a2", "a3"}) {
     cache.keep(key, build_of('x'));
