@@ -22,3 +22,5 @@ analysis_dep = declare_dependency(
   ),
   dependencies: analysis_needs,
 )
+
+subdir('profile')
