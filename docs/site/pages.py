@@ -11,6 +11,7 @@ PARTS = {
         "docs/install.md",
         "docs/feedback.md",
         "docs/debug.md",
+        "docs/profile.md",
         "docs/run.md",
         "docs/editors.md",
         "docs/examples/index.md",
@@ -37,6 +38,7 @@ PARTS = {
     "Inside cdplab": [
         "docs/architecture.md",
         "docs/simulator.md",
+        "docs/estimate.md",
         "docs/testing.md",
         "docs/speed.md",
         "docs/site/README.md",

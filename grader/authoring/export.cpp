@@ -12,7 +12,8 @@ CourseFiles export_lab(grade::Grader& grader, const course::Lab& lab, grade::Cas
   CourseFiles files = {
       {folder / "lab.toml", read_file(lab.files.manifest)},
       {folder / (lab.name + ".skeleton"), lab.skeleton},
-      {folder / "expected.json", grade::write_recording(lab, grader.expected(lab), which)},
+      {folder / "expected.json",
+       grade::write_recording(lab, grader.recording_to_hand_out(lab), which)},
   };
   for (const compile::Header& header : lab.headers) files[folder / header.name] = header.text;
   for (const auto& [name, script] : lab.scripts) {

@@ -12,6 +12,7 @@
 #include "base/shell.hpp"
 #include "cli/context.hpp"
 #include "cli/dashboard.hpp"
+#include "cli/profile.hpp"
 #include "cli/progress.hpp"
 #include "report/brief.hpp"
 #include "report/html.hpp"
@@ -108,6 +109,10 @@ class Checker {
     return course_.load_all();
   }
 
+  [[nodiscard]] grade::Answer answer_to(const course::Lab& lab) const {
+    return arguments_.has("--file") ? read_answer(file_of(lab)) : read_work(lab);
+  }
+
   grade::Result grade_lab(const course::Lab& lab, const std::string& only_case) {
     grade::Options options{.only_case = only_case,
                            .only_schedule = arguments_.text("--schedule"),
@@ -120,9 +125,7 @@ class Checker {
       if (!arguments_.has(option)) continue;
       options.replay_command += fmt::format(" {} {}", option, shell_word(arguments_.text(option)));
     }
-    const grade::Answer answer =
-        arguments_.has("--file") ? read_answer(file_of(lab)) : read_work(lab);
-    grade::Result result = grader_.grade(lab, answer, options);
+    grade::Result result = grader_.grade(lab, answer_to(lab), options);
     if (is_own_work(lab)) Progress(course_).record(lab, result);
     return result;
   }
@@ -141,6 +144,9 @@ class Checker {
       }
       fmt::print("{}{}", results.size() > 1 ? "\n" : "",
                  report::format_result(results.back(), terminal_style(stdout)));
+      if (results.back().status == grade::Status::kPassed && !results.back().partial) {
+        fmt::print("{}", estimate_line(grader_, lab, answer_to(lab)));
+      }
     }
     if (!as_text) fmt::print("{}", report::results_document(results));
     if (as_text && !arguments_.has("--brief"))

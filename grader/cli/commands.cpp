@@ -22,6 +22,7 @@ Command mutate_command();
 Command new_command();
 Command pack_command();
 Command prairielearn_command();
+Command profile_command();
 Command reset_command();
 Command run_command();
 Command slurm_command();
@@ -42,6 +43,8 @@ std::vector<Command> all_commands() {
   add(hint_command(), {"hint", "hint parent_child"});
   add(debug_command(), {"debug parent_child", "debug dfs --case star --schedule children-first",
                         "debug program.cu -- input.txt"});
+  add(profile_command(), {"profile sparse_rows", "profile quicksort --set cutoff=256",
+                          "profile program.cu --html profile.html -- 4096"});
   add(reset_command(), {"reset parent_child"});
   add(pack_command(), {"pack", "pack parent_child dfs --out week2.zip"});
   add(run_command(), {"run program.cu", "run main.cu kernels.cu -I include -D N=64 -- input.txt"});

@@ -20,6 +20,7 @@ cli_sources = files(
   'mutate.cpp',
   'new.cpp',
   'pack.cpp',
+  'profile.cpp',
   'progress.cpp',
   'reset.cpp',
   'run.cpp',

@@ -47,18 +47,6 @@ execute::ProgramRun run_built(const compile::HostProgram& host,
   return execute::run_whole_program(host, program, settings);
 }
 
-void tell_ending(const execute::ProgramRun& ran) {
-  using End = execute::ProgramRun::End;
-  if (!ran.untried.empty()) fmt::print(stderr, "cdplab: note: {}\n", ran.untried);
-  if (ran.end == End::kInterrupted) {
-    fmt::print(stderr, "cdplab: interrupted, so work that was still queued is not judged\n");
-  } else if (ran.end == End::kCannotJudge) {
-    fmt::print(stderr, "cdplab: could not judge this program\n");
-  } else if (ran.end == End::kByProgram && ran.exit.signal != 0) {
-    fmt::print(stderr, "cdplab: the program {}\n", ran.exit.describe());
-  }
-}
-
 int build_and_run(const Arguments& arguments) {
   const execute::ProgramSettings settings{
       .schedule = sim::schedule_named(arguments.text("--schedule", kRunSchedule)),
@@ -90,15 +78,7 @@ int build_and_run(const Arguments& arguments) {
 }
 
 int run_whole_program(const Arguments& arguments) {
-  catch_interrupts();
-  // Nobody may be reading the output any more, as after `| head`. Unlike an ignored signal, a
-  // handler is not passed on to the program.
-  std::signal(SIGPIPE, [](int /*signal*/) {});
-  try {
-    return build_and_run(arguments);
-  } catch (const Interrupted& interrupt) {
-    return 128 + interrupt.signal;
-  }
+  return with_interrupts_caught(arguments, build_and_run);
 }
 
 }  // namespace
@@ -145,6 +125,30 @@ void show_run_findings(const std::vector<Finding>& findings, const report::Sourc
   const auto errors = std::ranges::count(findings, Severity::kError, &Finding::severity);
   fmt::print(stderr, "\ncdplab: {}, {}\n", count_of(errors, "error"),
              count_of(std::ssize(findings) - errors, "warning"));
+}
+
+void tell_ending(const execute::ProgramRun& ran) {
+  using End = execute::ProgramRun::End;
+  if (!ran.untried.empty()) fmt::print(stderr, "cdplab: note: {}\n", ran.untried);
+  if (ran.end == End::kInterrupted) {
+    fmt::print(stderr, "cdplab: interrupted, so work that was still queued is not judged\n");
+  } else if (ran.end == End::kCannotJudge) {
+    fmt::print(stderr, "cdplab: could not judge this program\n");
+  } else if (ran.end == End::kByProgram && ran.exit.signal != 0) {
+    fmt::print(stderr, "cdplab: the program {}\n", ran.exit.describe());
+  }
+}
+
+int with_interrupts_caught(const Arguments& arguments, int (*command)(const Arguments&)) {
+  catch_interrupts();
+  // Nobody may be reading the output any more, as after `| head`. Unlike an ignored signal, a
+  // handler is not passed on to the program.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
+  try {
+    return command(arguments);
+  } catch (const Interrupted& interrupt) {
+    return 128 + interrupt.signal;
+  }
 }
 
 Command run_command() {

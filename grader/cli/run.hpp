@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "compile/host/build.hpp"
+#include "execute/host/host_run.hpp"
 #include "report/terminal.hpp"
 
 namespace cdplab::cli {
@@ -22,5 +23,12 @@ namespace cdplab::cli {
 
 /// On the standard error, with a count.
 void show_run_findings(const std::vector<Finding>& findings, const report::SourceLookup& sources);
+
+/// On the standard error, if the program did not simply exit.
+void tell_ending(const execute::ProgramRun& ran);
+
+/// Runs a command that starts a program, so that an interrupt or a closed pipe ends both cleanly.
+[[nodiscard]] int with_interrupts_caught(const Arguments& arguments,
+                                         int (*command)(const Arguments&));
 
 }  // namespace cdplab::cli

@@ -15,21 +15,6 @@ constexpr std::uint64_t kMaxBlockThreads = 1024;
 constexpr double kMaxExtent = 65'535;
 constexpr std::int64_t kMaxSharedBytes = 49'152;
 
-Dim3 read_shape(const Settings& settings, std::string_view key) {
-  if (!settings.has(key)) return {};
-  std::vector<double> extents = settings.numbers(key);
-  const bool valid = std::ranges::all_of(extents, [](double extent) {
-    return extent >= 1 && extent <= kMaxExtent && extent == std::trunc(extent);
-  });
-  if (!valid || extents.empty() || extents.size() > 3) {
-    settings.fail(key, fmt::format("`{}` must be a whole number from 1 to {}, or a list of up to "
-                                   "three of them",
-                                   key, kMaxExtent));
-  }
-  extents.resize(3, 1);
-  return {std::uint32_t(extents[0]), std::uint32_t(extents[1]), std::uint32_t(extents[2])};
-}
-
 /// Only a failure that a program can notice and survive may be allowed.
 std::vector<Kind> allowed_failures(const Settings& settings) {
   std::vector<Kind> kinds;
@@ -50,6 +35,21 @@ bool is_plain_name(std::string_view name) {
          std::ranges::all_of(name, [](unsigned char letter) {
            return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.';
          });
+}
+
+Dim3 read_shape(const Settings& settings, std::string_view key) {
+  if (!settings.has(key)) return {};
+  std::vector<double> extents = settings.numbers(key);
+  const bool valid = std::ranges::all_of(extents, [](double extent) {
+    return extent >= 1 && extent <= kMaxExtent && extent == std::trunc(extent);
+  });
+  if (!valid || extents.empty() || extents.size() > 3) {
+    settings.fail(key, fmt::format("`{}` must be a whole number from 1 to {}, or a list of up to "
+                                   "three of them",
+                                   key, kMaxExtent));
+  }
+  extents.resize(3, 1);
+  return {std::uint32_t(extents[0]), std::uint32_t(extents[1]), std::uint32_t(extents[2])};
 }
 
 void apply_limits(const Settings& limits, Job& job) {

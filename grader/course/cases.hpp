@@ -11,6 +11,9 @@
 
 namespace cdplab::course {
 
+/// `blocks` or `threads`; 1 if the key is missing.
+[[nodiscard]] Dim3 read_shape(const Settings& settings, std::string_view key);
+
 /// Sets the limits that a `[limits]` table gives.
 void apply_limits(const Settings& limits, Job& job);
 

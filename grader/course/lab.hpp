@@ -23,6 +23,8 @@ namespace cdplab::course {
 inline constexpr const char* kResultCriterion = "result";
 inline constexpr const char* kLaunchesCriterion = "launches";
 inline constexpr const char* kSafetyCriterion = "safety";
+/// That of the checks on counters. A lab has it only if its `weights` name it.
+inline constexpr const char* kSpeedCriterion = "speed";
 
 /// A parameter of the entry, or a `__constant__` variable that a case fills.
 struct Parameter {
@@ -108,6 +110,17 @@ struct LabFiles {
   std::filesystem::path equivalent_mutants;          ///< `solutions/NN_name/mutants.toml`
 };
 
+/// `[profile]`. None of it changes a mark.
+struct ProfileSettings {
+  std::string usual_case;
+  std::vector<Settings> cases;  ///< They may be large, so each is made only when it is wanted.
+  Job pattern;                  ///< What they start from.
+  std::string flat_file;        ///< Empty if the lab has no flat version.
+  std::string flat_source;
+  std::optional<Dim3> flat_grid;  ///< If it is not the case's.
+  std::optional<Dim3> flat_block;
+};
+
 struct Lab {
   std::string name;    ///< `parent_child`
   std::string folder;  ///< `03_parent_child`
@@ -129,6 +142,7 @@ struct Lab {
   std::map<std::string, LabScript> scripts;  ///< By name, without `.lua`.
   std::vector<Kind> errors;                  ///< Warnings that fail this lab, such as `heap-leak`.
   std::vector<Hint> hints;
+  ProfileSettings profile;
   std::map<std::string, std::string> view;  ///< `[view]`: how a report draws the data.
 
   double points = 0;

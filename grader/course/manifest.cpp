@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "course/cases.hpp"
 #include "course/parameters.hpp"
+#include "course/profile_settings.hpp"
 
 namespace cdplab::course {
 namespace {
@@ -138,7 +139,7 @@ void apply_marks(const Settings& settings, Lab& lab) {
 void read_manifest(Lab& lab, const std::string& seed) {
   const Settings manifest = Settings::load(lab.files.manifest, kLabFormat);
   manifest.allow_only({"title", "track", "points", "weights", "errors", "kernel", "host", "limits",
-                       "view", "check", "case", "hint"});
+                       "view", "check", "case", "hint", "profile"});
   lab.title = manifest.text("title");
   lab.track = manifest.text("track", "");
   Job pattern;
@@ -158,11 +159,18 @@ void read_manifest(Lab& lab, const std::string& seed) {
     }
     lab.weights.push_back({check.criterion, 0});
   }
+  if (manifest.table("weights").has(kSpeedCriterion) &&
+      std::ranges::count(lab.weights, kSpeedCriterion, &Weight::criterion) == 0) {
+    lab.weights.push_back({kSpeedCriterion, 0});
+  }
   apply_marks(manifest, lab);
 
   add_cases(manifest, lab, pattern, "public", false);
   if (lab.cases.empty()) manifest.fail("case", "a lab needs at least one [[case]]");
   read_hints(manifest, lab);
+  read_profile_settings(
+      manifest.table("profile"), pattern,
+      [&](const std::string& name) { return find_input_file(lab, name, false); }, lab);
   if (lab.files.hidden_cases.empty()) return;
   const Settings hidden = Settings::load(lab.files.hidden_cases, kLabFormat);
   hidden.allow_only({"case"});

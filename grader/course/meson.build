@@ -16,6 +16,7 @@ course_sources = files(
   'generators/sparse.cpp',
   'lab.cpp',
   'manifest.cpp',
+  'profile_settings.cpp',
   'npy_file.cpp',
   'number_text.cpp',
   'number_type.cpp',

@@ -12,6 +12,7 @@ explain_dep = declare_dependency(
       'explain_fault.cpp',
       'explain_handover.cpp',
       'explain_race.cpp',
+  'explain_speed.cpp',
       'explain_turn.cpp',
       'fault_texts.cpp',
       'finding_log.cpp',

@@ -33,12 +33,19 @@ std::vector<const course::Case*> chosen_cases(const course::Lab& lab, const Opti
       fmt::format("{} has no case '{}'. Its cases are {}", lab.name, options.only_case, names));
 }
 
+sim::UserFiles answer_files(std::string display_name) {
+  return [name = std::move(display_name)](const std::string& path) -> std::optional<std::string> {
+    if (std::filesystem::path(path).filename() != compile::kSourceName) return {};
+    return name;
+  };
+}
+
 BuiltAnswer::BuiltAnswer(const compile::Compiled& compiled, const std::string& display_name)
-    : program_(std::span(&compiled.module, 1),
-               [&](const std::string& path) -> std::optional<std::string> {
-                 if (std::filesystem::path(path).filename() != compile::kSourceName) return {};
-                 return display_name;
-               }),
+    : BuiltAnswer(compiled,
+                  sim::Program(std::span(&compiled.module, 1), answer_files(display_name))) {}
+
+BuiltAnswer::BuiltAnswer(const compile::Compiled& compiled, sim::Program program)
+    : program_(std::move(program)),
       entry_(compiled.entry),
       host_(compiled.host),
       confinement_(compiled.is_own_work ? execute::Confinement::kIfPossible

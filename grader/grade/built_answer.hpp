@@ -21,11 +21,16 @@ namespace cdplab::grade {
 [[nodiscard]] std::vector<const course::Case*> chosen_cases(const course::Lab& lab,
                                                             const Options& options);
 
+/// Takes the submitted source, under that name, as the only file of the user's.
+[[nodiscard]] sim::UserFiles answer_files(std::string display_name);
+
 /// Threads may share it.
 class BuiltAnswer {
  public:
   /// @param compiled Must have no error finding.
   BuiltAnswer(const compile::Compiled& compiled, const std::string& display_name);
+  /// @param program To run in place of the compiled module.
+  BuiltAnswer(const compile::Compiled& compiled, sim::Program program);
 
   /// @param allowed Kinds of finding to leave out: Case::allowed.
   [[nodiscard]] Run simulate(Job job, const std::string& schedule, const std::vector<Kind>& allowed,

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/errors.hpp"
 #include "course/scripts.hpp"
 #include "grade/checks/advice.hpp"
 #include "grade/rules/rule_check.hpp"
@@ -23,6 +24,7 @@ std::unique_ptr<Check> make_launch_count_check(const Settings& settings, const L
 std::unique_ptr<Check> make_launch_tree_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_output_check(const Settings& settings, const Lab& lab);
 std::unique_ptr<Check> make_read_only_check();
+std::unique_ptr<Check> make_speed_check(const Settings& settings, const Lab& lab);
 
 namespace {
 
@@ -33,6 +35,7 @@ CheckMaker maker_for(const course::CheckUse& use) {
       {"launch-count", make_launch_count_check},
       {"launch-tree", make_launch_tree_check},
       {"output", make_output_check},
+      {"speed", make_speed_check},
   };
   if (const auto found = kMakers.find(use.name); found != kMakers.end()) return found->second;
   std::set<std::string> known = course::shipped_rules();
@@ -41,6 +44,26 @@ CheckMaker maker_for(const course::CheckUse& use) {
                     fmt::format("there is no check \"{0}\": no {0}.lua is beside lab.toml or "
                                 "in {1}/, and cdplab's own are {2}",
                                 use.name, course::kRulesFolder, fmt::join(known, ", ")));
+}
+
+std::vector<std::string> counted_cases(const Settings& settings, const Check& check,
+                                       const Lab& lab) {
+  std::vector<std::string> names = settings.texts("cases");
+  if (!names.empty() && !check.needs_counters()) {
+    settings.fail("cases", "only a check of speed can be kept to some `cases`");
+  }
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(lab.cases, name, &course::Case::name);
+    if (found != lab.cases.end() && !found->hidden) continue;
+    settings.fail("cases", fmt::format("there is no public case \"{}\"", name));
+  }
+  return names;
+}
+
+double weight_of(const std::string& criterion, const Settings& settings, const Lab& lab) {
+  const auto found = std::ranges::find(lab.weights, criterion, &course::Weight::criterion);
+  if (found != lab.weights.end()) return found->share;
+  settings.fail("use", fmt::format("`weights` has no \"{}\"", criterion));
 }
 
 const course::Parameter& parameter_setting(const Settings& settings, std::string_view key,
@@ -58,7 +81,7 @@ std::vector<NamedCheck> make_checks(const Lab& lab) {
   const RuleScripts scripts = compile_scripts(lab);
   std::vector<NamedCheck> checks;
   for (const course::CheckUse& use : lab.checks) {
-    const Settings settings = use.settings.also_allowing({"fix", "rule"});
+    const Settings settings = use.settings.also_allowing({"fix", "rule", "cases"});
     if (settings.has("fix") && settings.has("rule")) {
       settings.fail("rule", "`rule` is another name for `fix`; give only one of them");
     }
@@ -66,11 +89,35 @@ std::vector<NamedCheck> make_checks(const Lab& lab) {
                                        ? make_rule_check(use.name, scripts, settings, lab)
                                        : maker_for(use)(settings, lab);
     std::string criterion = use.criterion.empty() ? check->criterion() : use.criterion;
+    std::vector<std::string> cases = counted_cases(settings, *check, lab);
+    if (check->needs_counters() && weight_of(criterion, settings, lab) == 0) continue;
     checks.push_back({use.name, std::move(criterion), std::move(check),
-                      as_advice(settings.text("fix", settings.text("rule", "")))});
+                      as_advice(settings.text("fix", settings.text("rule", ""))),
+                      std::move(cases)});
   }
   checks.push_back({"read-only", course::kSafetyCriterion, make_read_only_check()});
   return checks;
+}
+
+Findings disagreements(const Evidence& evidence, const std::vector<NamedCheck>& checks) {
+  if (evidence.run.ending != Ending::kFinished) {
+    return evidence.run.findings.empty() ? Findings{{.message = "it did not finish"}}
+                                         : evidence.run.findings;
+  }
+  for (const NamedCheck& each : checks) {
+    if (Findings found = each.check->judge_on_card(evidence); has_error(found)) return found;
+  }
+  return {};
+}
+
+bool NamedCheck::applies_to(const course::Case& of) const {
+  return cases.empty() || std::ranges::count(cases, of.name) > 0;
+}
+
+const Counters& Evidence::reference_counters() const {
+  if (expected.cost) return expected.cost->counters;
+  throw CannotJudge(
+      fmt::format("the reference solution of {} has no counts for case {}", lab.name, of.name));
 }
 
 std::optional<double> Check::work_done(const Evidence& evidence, bool is_right) const {

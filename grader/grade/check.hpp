@@ -30,10 +30,14 @@ struct Evidence {
   const Expected& expected;
   const Run& run;
   std::vector<Line> lines = lines_of(run);
+  /// Only for a check that needs counters. The run is then that of the optimised code.
+  const Profile* profile = nullptr;
   /// A script answers all that a Check is asked in one call, so its answers are kept here.
   mutable std::map<const Check*, std::shared_ptr<const RuleVerdict>> rule_verdicts;
 
   [[nodiscard]] double scalar(std::string_view name) const { return lab.scalar(of, name); }
+  /// @throws CannotJudge if they were not recorded.
+  [[nodiscard]] const Counters& reference_counters() const;
   /// Whether a write leaves its element other than it was before the run. An atomic that only
   /// looks, such as adding 0, does not.
   [[nodiscard]] bool changes_input(const ArrayAccess& write) const;
@@ -62,6 +66,9 @@ class Check {
 
   /// Asks for what the check needs, such as Trace::kAll of an array.
   virtual void prepare(Job& /*job*/) const {}
+
+  /// If so, it judges one run of the optimised code for each case, with Evidence::profile.
+  [[nodiscard]] virtual bool needs_counters() const { return false; }
 
   [[nodiscard]] virtual Findings judge(const Evidence& evidence) const = 0;
 
@@ -96,7 +103,10 @@ struct NamedCheck {
   std::string name;
   std::string criterion;
   std::unique_ptr<Check> check;
-  std::string fix;  ///< The instructor's own sentence, if there is one.
+  std::string fix;                 ///< The instructor's own sentence, if there is one.
+  std::vector<std::string> cases;  ///< Those that it judges; empty for all.
+
+  [[nodiscard]] bool applies_to(const course::Case& of) const;
 
   /// Check::judge, with that sentence in each finding.
   [[nodiscard]] Findings judge(const Evidence& evidence) const;
@@ -107,9 +117,14 @@ struct NamedCheck {
   }
 };
 
-/// The lab's checks, then those that every lab has. The table of them is in check.cpp.
+/// The lab's checks, then those that every lab has. The table of them is in check.cpp. Checks of
+/// speed are left out while it has no weight.
 /// @throws InputError with the line and cause of a mistake in lab.toml.
 [[nodiscard]] std::vector<NamedCheck> make_checks(const course::Lab& lab);
+
+/// What is wrong with a run of optimised code, by its results alone.
+[[nodiscard]] Findings disagreements(const Evidence& evidence,
+                                     const std::vector<NamedCheck>& checks);
 
 /// The array parameter that the setting @p key names.
 [[nodiscard]] const course::Parameter& array_setting(const course::Settings& settings,

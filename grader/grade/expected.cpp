@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
@@ -20,6 +21,26 @@ constexpr int kRecordingFormat = 1;
 RecordJson record_shape(const Dim3& shape) { return {shape.x, shape.y, shape.z}; }
 Dim3 recorded_shape(const RecordJson& json) { return {json.at(0), json.at(1), json.at(2)}; }
 
+RecordJson record_cost(const std::optional<Cost>& cost) {
+  if (!cost) return nullptr;
+  RecordJson counters = RecordJson::object();
+  for (const CounterField& field : counter_fields())
+    counters[field.name] = cost->counters.*field.member;
+  return {{"microseconds", std::round(cost->microseconds * 100) / 100},
+          {"bound", int(cost->bound)},
+          {"counters", counters}};
+}
+
+std::optional<Cost> recorded_cost_at(const RecordJson& holder, const char* key) {
+  const RecordJson json = holder.value(key, RecordJson());
+  if (json.is_null()) return std::nullopt;
+  Cost cost{.microseconds = json.at("microseconds"),
+            .bound = Bound(json.at("bound").get<std::size_t>() % kBounds)};
+  for (const CounterField& field : counter_fields())
+    json.at("counters").at(field.name).get_to(cost.counters.*field.member);
+  return cost;
+}
+
 RecordJson record_case(const Expected& expected) {
   RecordJson arrays = RecordJson::array();
   for (const ArrayResult& array : expected.arrays) {
@@ -32,16 +53,22 @@ RecordJson record_case(const Expected& expected) {
                       {"threads", record_shape(group.block)},
                       {"count", group.count}});
   }
-  return {{"inputs", expected.inputs_hash}, {"arrays", arrays},
-          {"lines", expected.lines},        {"grids", groups},
-          {"launches", expected.launches},  {"instructions", expected.instructions},
-          {"refusals", expected.refusals},  {"reads_arrays", expected.reads_arrays}};
+  return {{"inputs", expected.inputs_hash},
+          {"arrays", arrays},
+          {"lines", expected.lines},
+          {"grids", groups},
+          {"launches", expected.launches},
+          {"instructions", expected.instructions},
+          {"refusals", expected.refusals},
+          {"cost", record_cost(expected.cost)},
+          {"reads_arrays", expected.reads_arrays}};
 }
 
 Expected recorded_case(const RecordJson& json) {
   Expected expected;
   json.at("inputs").get_to(expected.inputs_hash);
   json.at("lines").get_to(expected.lines);
+  expected.cost = recorded_cost_at(json, "cost");
   json.at("launches").get_to(expected.launches);
   json.at("refusals").get_to(expected.refusals);
   json.at("instructions").get_to(expected.instructions);
@@ -115,8 +142,10 @@ std::string write_recording(const course::Lab& lab, const Recording& recording, 
     if (each.hidden && which == Cases::kPublic) continue;
     cases[each.name] = record_case(recording.cases.at(each.name));
   }
-  const RecordJson json = {
-      {"format", kRecordingFormat}, {"lab", recording.contract_hash}, {"cases", cases}};
+  const RecordJson json = {{"format", kRecordingFormat},
+                           {"lab", recording.contract_hash},
+                           {"cases", cases},
+                           {"profile", record_cost(recording.usual_profile)}};
   return json.dump() + "\n";
 }
 
@@ -131,6 +160,7 @@ Recording read_recording(const course::Lab& lab, const std::filesystem::path& fi
       refuse("was written by a newer cdplab; update this one");
     }
     json.at("lab").get_to(recording.contract_hash);
+    recording.usual_profile = recorded_cost_at(json, "profile");
     for (const auto& entry : json.at("cases").items()) {
       recording.cases[entry.key()] = recorded_case(entry.value());
     }

@@ -4,11 +4,13 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "course/lab.hpp"
+#include "model/profile.hpp"
 #include "model/run.hpp"
 
 namespace cdplab::grade {
@@ -33,6 +35,7 @@ struct Expected {
   std::uint64_t refusals = 0;       ///< Launches that the case makes fail on purpose.
   std::uint64_t instructions = 0;   ///< WorkCounts::instructions.
   bool reads_arrays = true;
+  std::optional<Cost> cost;  ///< Of its optimised code, if anything needs that.
 
   [[nodiscard]] std::uint64_t grids_launched(bool by_host) const;
 };
@@ -41,6 +44,7 @@ struct Expected {
 struct Recording {
   std::string contract_hash;
   std::map<std::string, Expected> cases;
+  std::optional<Cost> usual_profile;  ///< Of ProfileSettings::usual_case, if that is not graded.
 };
 
 [[nodiscard]] Expected summarize(const course::Case& of, const Run& reference);

@@ -13,6 +13,7 @@
 #include "grade/finding_list.hpp"
 #include "grade/marks.hpp"
 #include "grade/parallel.hpp"
+#include "grade/speed_trials.hpp"
 #include "grade/verdict.hpp"
 #include "sim/schedule.hpp"
 
@@ -73,6 +74,7 @@ Recording record_solution(const course::Lab& lab, compile::Compiler& compiler, u
     recording.cases.at(each.name) = summarize(each, run);
     return true;
   });
+  record_costs(compiler, lab, Costs::kForChecks, threads, recording);
   return recording;
 }
 
@@ -108,17 +110,6 @@ std::vector<Run> runs_on_card(compile::Compiler& compiler, compile::Request requ
   return runs;
 }
 
-Findings disagreements(const Evidence& evidence, const std::vector<NamedCheck>& checks) {
-  if (evidence.run.ending != Ending::kFinished) {
-    return evidence.run.findings.empty() ? Findings{{.message = "it did not finish"}}
-                                         : evidence.run.findings;
-  }
-  for (const NamedCheck& each : checks) {
-    if (Findings found = each.check->judge_on_card(evidence); has_error(found)) return found;
-  }
-  return {};
-}
-
 }  // namespace
 
 Grader::Grader(compile::Options compile_options)
@@ -139,6 +130,12 @@ const Recording& Grader::expected(const course::Lab& lab, unsigned threads) {
                     lab.name, lab.folder));
   }
   return recordings_[lab.hash] = read_recording(lab, lab.files.recording);
+}
+
+Recording Grader::recording_to_hand_out(const course::Lab& lab) {
+  Recording recording = expected(lab);
+  if (!lab.files.solution.empty()) record_costs(compiler_, lab, Costs::kForHandout, 1, recording);
+  return recording;
 }
 
 Result Grader::grade(const course::Lab& lab, const Answer& answer, const Options& options) {
@@ -184,6 +181,7 @@ void Grader::judge(const course::Lab& lab, const Answer& answer, const Options& 
   cases.reserve(chosen.size());
   for (const course::Case* each : chosen) cases.push_back({each, &recording.cases.at(each->name)});
   run_trials(lab, checks, BuiltAnswer(compiled, answer.display_name), options, cases);
+  judge_speed(compiler_, lab, answer, checks, options.threads, cases);
   result.ran_on = {"simulator"};
   give_verdict(lab, checks, std::move(cases), options, result);
 }

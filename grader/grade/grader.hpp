@@ -51,6 +51,11 @@ class Grader {
   /// @throws CannotJudge if there is neither, or the solution does not run to its end.
   [[nodiscard]] const Recording& expected(const course::Lab& lab, unsigned threads = 1);
 
+  /// The same, with all that the solution costs, since nobody can work that out without it.
+  [[nodiscard]] Recording recording_to_hand_out(const course::Lab& lab);
+
+  [[nodiscard]] compile::Compiler& compiler() { return compiler_; }
+
   /// Runs an answer that has passed on a card too. A disagreement adds a warning; no mark changes.
   void confirm_on_card(const course::Lab& lab, const Answer& answer, const Options& options,
                        gpu::Card& card, Result& result);

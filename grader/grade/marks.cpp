@@ -74,6 +74,13 @@ bool is_evaded(const std::string& criterion, const std::vector<NamedCheck>& chec
   });
 }
 
+bool is_judged_in(const course::Case& of, const std::string& criterion,
+                  const std::vector<NamedCheck>& checks) {
+  return std::ranges::any_of(checks, [&](const NamedCheck& each) {
+    return each.criterion == criterion && each.applies_to(of);
+  });
+}
+
 void withhold(CriterionResult& criterion, Findings& findings) {
   criterion.score = 0;
   criterion.cases_passed = 0;
@@ -111,17 +118,22 @@ void award_marks(const std::vector<NamedCheck>& checks, const std::vector<CaseTr
   double total = 0;
   for (CriterionResult& criterion : result.criteria) {
     double paid = 0;
+    double judged = 0;
     for (std::size_t index = 0; index < cases.size(); ++index) {
+      if (!is_judged_in(*cases[index].of, criterion.name, checks)) continue;
       const CaseResult& verdict = result.cases[index];
       const bool is_met = has_met(verdict, criterion);
       criterion.cases_passed += int(is_met);
+      ++judged;
       paid +=
           work[index] * (is_met ? 1 : paid_despite_race(criterion, cases[index], verdict, result));
     }
+    // A criterion that is judged in only some cases still pays no more than the work in all.
+    if (judged < case_count) paid = std::min(paid, judged * result.work_done);
     // Down to hundredths, so that a near miss never shows as full marks.
-    criterion.score = paid == case_count
+    criterion.score = paid == judged
                           ? criterion.max_score
-                          : std::floor(criterion.max_score * paid / case_count * 100 + 1e-6) / 100;
+                          : std::floor(criterion.max_score * paid / judged * 100 + 1e-6) / 100;
     if (criterion.score > 0 && is_evaded(criterion.name, checks, cases)) {
       withhold(criterion, result.findings);
     }

@@ -70,6 +70,7 @@ std::vector<std::vector<std::uint32_t>> all_wrong_elements(const Evidence& evide
   for (std::size_t array = 0; array < wrong.size(); ++array) {
     std::set<std::uint32_t> elements;
     for (const NamedCheck& each : checks) {
+      if (each.check->needs_counters()) continue;
       const std::vector<std::uint32_t> found = each.check->wrong_elements(evidence, array);
       elements.insert(found.begin(), found.end());
     }
@@ -100,7 +101,8 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
               .had_effect = !run.output.empty() || changed_an_array(evidence),
               .debug_output = debug_output_of(evidence, checks, keep_output)};
   for (const NamedCheck& each : checks) {
-    trial.by_check.push_back(run.ending == Ending::kFinished ? each.judge(evidence) : Findings());
+    const bool can_judge = run.ending == Ending::kFinished && !each.check->needs_counters();
+    trial.by_check.push_back(can_judge ? each.judge(evidence) : Findings());
     if (has_error(trial.by_check.back()) && each.check->is_evaded(evidence)) {
       trial.evaded.push_back(trial.by_check.size() - 1);
     }

@@ -42,6 +42,7 @@ constexpr std::array kKindNames = std::to_array<KindName>({
     {Kind::kLaunchRule, "launch-rule"},
     {Kind::kScheduleDependent, "schedule-dependent"},
     {Kind::kNotStarted, "not-started"},
+    {Kind::kSlow, "slow"},
     {Kind::kUnsupported, "unsupported"},
     {Kind::kGpuDisagrees, "gpu-disagrees"},
     {Kind::kGraderFault, "grader-fault"},

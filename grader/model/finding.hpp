@@ -48,6 +48,8 @@ enum class Kind {
   kLaunchRule,
   kScheduleDependent,
   kNotStarted,
+  // Seen by counting the work of optimised code.
+  kSlow,
   // Not the student's mistake.
   kUnsupported,
   kGpuDisagrees,

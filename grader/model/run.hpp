@@ -150,6 +150,7 @@ struct Run {
   WorkCounts work;
   std::vector<SourceLocation> sites;
   std::shared_ptr<const Order> order;
+  double card_microseconds = 0;  ///< On a GPU: from an event before the launch to one after it.
   bool has_host_entry = false;
   std::vector<std::string> host_output;  ///< The lines that a lab's host code printed.
 

@@ -5,7 +5,6 @@
 #include <set>
 #include <vector>
 
-#include "base/version.hpp"
 #include "report/html/data.hpp"
 #include "report/html/template.hpp"
 
@@ -15,39 +14,6 @@ namespace {
 /// Runs are added to a page until their data takes this much.
 constexpr std::size_t kFullPageBytes = std::size_t{6} << 20;
 constexpr std::size_t kSmallLabBytes = std::size_t{32} << 10;
-
-constexpr std::size_t kLongestPageSource = std::size_t{256} << 10;
-
-std::string compact_json(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string with_char_as(std::string_view text, char special, std::string_view escape) {
-  std::string escaped;
-  for (const char c : text) escaped += c == special ? escape : std::string_view(&c, 1);
-  return escaped;
-}
-
-/// @param text Is shown where scripts do not run, as in some course platforms' previews.
-std::string fill_page(Json data, std::string_view text) {
-  constexpr std::string_view kTextMark = "{{text}}";
-  constexpr std::string_view kDataMark = "{{data}}";
-  data["version"] = version();
-  std::string page(html::page_template());
-  // The later mark goes first, so that no search passes through a student's text. Without `<`,
-  // no text can end the element that it stands in.
-  page.replace(page.find(kDataMark), kDataMark.size(),
-               with_char_as(compact_json(data), '<', "\\u003c"));
-  page.replace(page.find(kTextMark), kTextMark.size(),
-               with_char_as(with_char_as(text, '&', "&amp;"), '<', "&lt;"));
-  return page;
-}
-
-Json page_source_data(const std::string& file, const std::string& text) {
-  return {{"file", file},
-          {"text", text.substr(0, kLongestPageSource)},
-          {"cut", text.size() > kLongestPageSource}};
-}
 
 /// The cases that can be drawn, the failed ones first. A small page takes no hidden one.
 std::vector<std::size_t> drawable_cases(const grade::Result& result, PageSize size) {
@@ -93,11 +59,11 @@ void add_drawn_runs(Json& cases, const grade::Result& result, PageSize size, std
     Json& drawn = cases[place.of_case];
     if (!drawn.contains("detail")) {
       drawn["detail"] = html::case_data(result, detail, caps);
-      spent += compact_json(drawn["detail"]).size();
+      spent += html::compact_json(drawn["detail"]).size();
     }
     Json run = html::case_run_data(result, detail, detail.runs[place.run], caps);
     run["number"] = place.run;
-    spent += compact_json(run).size();
+    spent += html::compact_json(run).size();
     drawn["detail"]["runs"].push_back(std::move(run));
     if (spent >= budget) return;
   }
@@ -147,7 +113,7 @@ Json lab_page_data(const grade::Result& result, PageSize size, std::size_t budge
                {"cases", Json::array()}};
   add_marks_data(data, result);
   if (!result.source.empty()) {
-    data["sources"].push_back(page_source_data(result.file, result.source));
+    data["sources"].push_back(html::source_data(result.file, result.source));
   }
   for (const Finding& finding : result.findings) {
     data["findings"].push_back(located_finding_data(finding, result, size));
@@ -174,7 +140,7 @@ Json program_sources_data(const Run& run, const std::string& file, const SourceL
   Json data = Json::array();
   const auto add = [&](const std::string& name) {
     if (!seen.insert(name).second) return;
-    if (const auto text = sources(name)) data.push_back(page_source_data(name, *text));
+    if (const auto text = sources(name)) data.push_back(html::source_data(name, *text));
   };
   add(file);
   for (const Finding& finding : run.findings) {
@@ -205,7 +171,8 @@ std::string results_page(std::span<const grade::Result> results, const std::stri
     labs.push_back(lab_page_data(result, size, lab_budget(result, size, results.size())));
     text += format_result(result, Style{}) + "\n";
   }
-  return fill_page({{"student", student}, {"labs", std::move(labs)}}, text);
+  return html::fill_page(html::page_template(), {{"student", student}, {"labs", std::move(labs)}},
+                         text);
 }
 
 std::string run_page(const Run& run, const std::string& file, const SourceLookup& sources,
@@ -226,7 +193,7 @@ std::string run_page(const Run& run, const std::string& file, const SourceLookup
     program["findings"].push_back(std::move(data));
     text += format_finding(finding, sources, Style{}) + "\n";
   }
-  return fill_page({{"program", std::move(program)}}, text);
+  return html::fill_page(html::page_template(), {{"program", std::move(program)}}, text);
 }
 
 }  // namespace cdplab::report

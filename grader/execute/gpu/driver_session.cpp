@@ -30,6 +30,22 @@ constexpr int kOldestCapability = 75;
 /// An invalid launch, too few resources, and the faults of a running kernel.
 constexpr std::array kProgramErrors = {1, 700, 701, 710, 714, 715, 716, 717, 718, 719};
 
+/// Keeps the card busy while the host queues a launch, so that the host's time is not measured.
+constexpr const char* kHold = R"(.version 7.0
+.target sm_75
+.address_size 64
+.visible .entry hold() {
+  .reg .b64 %end, %now;
+  .reg .pred %early;
+  mov.u64 %end, %clock64;
+  add.u64 %end, %end, 1000000;
+again:
+  mov.u64 %now, %clock64;
+  setp.lt.u64 %early, %now, %end;
+  @%early bra again;
+  ret;
+})";
+
 /// Counts how many blocks of one size the heap can still give, and frees them again.
 constexpr const char* kHeapGauge = R"(.version 7.0
 .target sm_75
@@ -169,6 +185,10 @@ class DriverSession : public CardSession {
     require("cuCtxSetLimit", kHeapLimit, limits.heap_bytes);
     require("cuCtxSetLimit", kPendingLaunchLimit, limits.pending_launches);
     require("cuStreamCreate", &stream_, 0U);
+    Handle module = nullptr;
+    require("cuModuleLoadData", &module, kHold);
+    require("cuModuleGetFunction", &hold_, module, "hold");
+    for (Handle& event : events_) require("cuEventCreate", &event, 0U);
   }
 
   /// Gives machine code for this card.
@@ -214,7 +234,7 @@ class DriverSession : public CardSession {
 
     Outcome outcome;
     outcome.error = job.as_device_graph ? run_in_graph(kernel, job, addresses)
-                                        : wait_after(launch(kernel, job, addresses));
+                                        : run_timed(kernel, job, addresses, outcome.microseconds);
     if (outcome.error != 0) {
       outcome.error_text = describe(outcome.error);
       if (std::ranges::count(kProgramErrors, outcome.error) != 0) return outcome;
@@ -247,6 +267,19 @@ class DriverSession : public CardSession {
 
   [[nodiscard]] int wait_after(int error) const {
     return error != 0 ? error : driver_.call("cuCtxSynchronize");
+  }
+
+  int run_timed(Handle kernel, const Job& job, const std::vector<DeviceAddress>& addresses,
+                float& microseconds) const {
+    if (const int error = launch(hold_, {}, {}); error != 0) return error;
+    require("cuEventRecord", events_[0], stream_);
+    int error = launch(kernel, job, addresses);
+    if (error == 0) error = wait_after(driver_.call("cuEventRecord", events_[1], stream_));
+    if (error != 0) return error;
+    float milliseconds = 0;
+    require("cuEventElapsedTime", &milliseconds, events_[0], events_[1]);
+    microseconds = milliseconds * 1000;
+    return 0;
   }
 
   int run_in_graph(Handle kernel, const Job& job,
@@ -287,6 +320,8 @@ class DriverSession : public CardSession {
   compile::Toolkit toolkit_ = compile::find_toolkit();
   int device_ = 0;
   Handle stream_ = nullptr;  ///< Null until the first job.
+  Handle hold_ = nullptr;
+  std::array<Handle, 2> events_{};
   std::string linked_ptx_;
   std::string linked_;
   std::uint64_t empty_heap_room_ = 0;

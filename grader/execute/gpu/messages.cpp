@@ -78,16 +78,19 @@ Job decode_job(std::string_view bytes) {
 
 std::string encode_outcome(const Outcome& outcome) {
   std::vector<std::string> parts = {std::to_string(outcome.error), outcome.error_text,
-                                    outcome.leaked ? "leaked" : ""};
+                                    outcome.leaked ? "leaked" : "",
+                                    std::to_string(outcome.microseconds)};
   for (const Bytes& array : outcome.arrays) parts.push_back(as_text(array));
   return join_parts(parts);
 }
 
 Outcome decode_outcome(std::string_view bytes) {
   const std::vector<std::string> parts = split_parts(bytes);
-  Outcome outcome{
-      .error = std::stoi(parts.at(0)), .error_text = parts.at(1), .leaked = !parts.at(2).empty()};
-  for (std::size_t i = 3; i < parts.size(); ++i) outcome.arrays.push_back(as_bytes(parts[i]));
+  Outcome outcome{.error = std::stoi(parts.at(0)),
+                  .error_text = parts.at(1),
+                  .leaked = !parts.at(2).empty(),
+                  .microseconds = std::stof(parts.at(3))};
+  for (std::size_t i = 4; i < parts.size(); ++i) outcome.arrays.push_back(as_bytes(parts[i]));
   return outcome;
 }
 

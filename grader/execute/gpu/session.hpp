@@ -14,6 +14,7 @@ struct Outcome {
   std::string error_text;
   bool leaked = false;        ///< Later jobs would find less room on the device heap.
   std::vector<Bytes> arrays;  ///< As Job::arrays, unless there was an error.
+  float microseconds = 0;     ///< As Run::card_microseconds. A graph is not timed.
 };
 
 /// It cannot recover from a fault, take back leaked memory or change its limits.

@@ -72,6 +72,7 @@ Run run_from(const Outcome& outcome, std::string_view output) {
   if (outcome.error != 0) {
     run = stopped_run(kind_of_error(outcome.error), "the GPU stopped: " + outcome.error_text);
   }
+  run.card_microseconds = outcome.microseconds;
   for (const Bytes& bytes : outcome.arrays) run.arrays.push_back({.bytes = bytes});
   while (!output.empty()) {
     const std::size_t size = std::min(output.find('\n'), output.size() - 1) + 1;

@@ -29,6 +29,9 @@ class RuleCheck : public Check {
   }
 
   [[nodiscard]] std::string criterion() const override { return criterion_; }
+  [[nodiscard]] bool needs_counters() const override {
+    return criterion_ == course::kSpeedCriterion;
+  }
   [[nodiscard]] bool judges_output() const override { return judges_output_; }
 
   void prepare(Job& job) const override {
@@ -80,14 +83,15 @@ class RuleCheck : public Check {
       }
       const bool is_result = criterion_ == course::kResultCriterion;
       if (!is_result && criterion_ != course::kLaunchesCriterion &&
-          criterion_ != course::kSafetyCriterion) {
+          criterion_ != course::kSafetyCriterion && !needs_counters()) {
         throw std::invalid_argument(
-            "`criterion` must be \"result\", \"launches\" or \"safety\"; lab.toml may give "
-            "another");
+            "`criterion` must be \"result\", \"launches\", \"safety\" or \"speed\"; lab.toml may "
+            "give another");
       }
       const script::Value prints = lua.global("judges_output");
       judges_output_ = prints.get<bool>() != nullptr && *prints.get<bool>();
       if (is_result) setup_.usual_kind = judges_output_ ? Kind::kWrongOutput : Kind::kWrongResult;
+      if (needs_counters()) setup_.usual_kind = Kind::kSlow;
       setup_.settings = read_rule_settings(lua.global("takes"), setup_.given, lab);
     } catch (const script::ScriptError& error) {
       throw fault(error.what());

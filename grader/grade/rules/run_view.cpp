@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <tuple>
 #include <unordered_map>
 
+#include "explain/explain_speed.hpp"
 #include "grade/rules/view.hpp"
 
 namespace cdplab::grade {
@@ -77,6 +79,44 @@ int push_setting_names(View& view, Handle /*run*/) {
                                             : "the " + setting.key};
   }
   return push_record(view, "settings", names);
+}
+
+script::Record counters_record(const Counters& counters) {
+  script::Record record;
+  for (const CounterField& field : counter_fields())
+    record[std::string(field.name)] = whole_value(counters.*field.member);
+  return record;
+}
+
+const Profile& profile_in(const View& view) {
+  if (view.outcome().profile != nullptr) return *view.outcome().profile;
+  throw std::logic_error("only a rule with `criterion = \"speed\"` has counters");
+}
+
+int push_counters(View& view, Handle /*run*/) {
+  return push_record(view, "counters", counters_record(profile_in(view).counters));
+}
+
+int push_reference_counters(View& view, Handle /*run*/) {
+  std::ignore = profile_in(view);
+  return push_record(view, "counters", counters_record(view.outcome().reference_counters()));
+}
+
+int apply_limit(View& view, Handle /*run*/) {
+  const Profile& profile = profile_in(view);
+  const std::string_view name = view.text_at(2, "the counter");
+  const CounterField* counter = counter_named(name);
+  if (counter == nullptr)
+    throw std::invalid_argument(fmt::format("there is no counter `{}`", name));
+  const double allowed = view.number_at(3, "the limit");
+  if (std::isnan(allowed) || allowed < 0) throw std::out_of_range("the limit must be 0 or more");
+  if (double(profile.counters.*counter->member) <= allowed) return 0;
+  const std::string words(lua_gettop(view.lua) < 4 ? "" : view.text_at(4, "the limit in words"));
+  const bool is_first =
+      view.reported_at.try_emplace(std::string(name), view.verdict.findings.size()).second;
+  if (is_first)
+    view.verdict.findings.push_back(explain::explain_excess(*counter, allowed, words, profile));
+  return 0;
 }
 
 int push_expected(View& view, Handle /*run*/) {
@@ -187,6 +227,9 @@ ViewMembers run_members() {
       {"prints_as_expected", kMethod, push_prints_as_expected},
       {"expected", kKeptField, push_expected},
       {"work", kKeptField, push_work},
+      {"counters", kKeptField, push_counters},
+      {"reference_counters", kKeptField, push_reference_counters},
+      {"limit", kMethod, apply_limit},
       {"case", kField, [](View& view, Handle /*run*/) { return view.push_text(view.of.name); }},
       {"tolerance", kField,
        [](View& view, Handle /*run*/) { return push_tolerance(view, view.of.tolerance.absolute); }},

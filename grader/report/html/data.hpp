@@ -24,6 +24,14 @@ struct Caps {
 inline constexpr Caps kFullCaps{.grids = 50'000, .lines = 20'000, .elements = 4096, .writes = 4096};
 inline constexpr Caps kSmallCaps{.grids = 500, .lines = 300, .elements = 512, .writes = 256};
 
+[[nodiscard]] std::string compact_json(const Json& json);
+
+/// @param blank One of template.hpp.
+/// @param text Is shown where scripts do not run, as in some course platforms' previews.
+[[nodiscard]] std::string fill_page(std::string_view blank, Json data, std::string_view text);
+
+[[nodiscard]] Json source_data(const std::string& file, const std::string& text);
+
 /// -1 for the host.
 [[nodiscard]] inline long grid_number(GridIndex grid) { return grid == kHost ? -1 : long{grid}; }
 

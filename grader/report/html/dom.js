@@ -1,5 +1,5 @@
 // Builds elements. All text enters the page through here, and only ever as text.
-/* exported el, svg, fill, button, fact, plural, panel, mark, STATUS, clamp */
+/* exported el, svg, fill, button, fact, plural, panel, mark, STATUS, clamp, switchTheme */
 "use strict";
 
 /** Control characters and direction marks could hide or reorder what stands beside them. */
@@ -63,6 +63,12 @@ function plural(count, noun, nouns = `${noun}s`) {
 
 function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
 }
 
 const STATUS = {

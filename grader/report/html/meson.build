@@ -27,12 +27,12 @@ endforeach
 html_template = configure_file(
   input: 'template.cpp.in',
   output: 'template.cpp',
-  configuration: {'PAGE': html_page},
+  configuration: {'NAME': 'page_template', 'PAGE': html_page},
 )
 report_dep = declare_dependency(
   link_with: static_library(
     'html',
-    files('../html.cpp', 'case_data.cpp', 'finding_data.cpp', 'run_data.cpp'),
+    files('../html.cpp', 'case_data.cpp', 'finding_data.cpp', 'page_data.cpp', 'run_data.cpp'),
     html_template,
     dependencies: [report_dep, json_dep],
   ),

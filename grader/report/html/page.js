@@ -1,5 +1,6 @@
 // Puts the page together: for each lab the verdict, the findings, the runs and the source.
 /* global el, fill, button, mark, plural, STATUS, Sources, Explorer, choices, findingCard */
+/* global switchTheme */
 "use strict";
 
 /** A whole program is shown as a lab with one nameless case. */
@@ -70,12 +71,6 @@ function labPage(lab) {
       parts.map(({ id, title, content }) => [el("h2", { id }, title), content]),
     ],
   };
-}
-
-function switchTheme() {
-  const root = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
 }
 
 function drawPage(data) {
