@@ -16,6 +16,7 @@
 #include "base/errors.hpp"
 #include "cli/context.hpp"
 #include "cli/debug_target.hpp"
+#include "cli/run.hpp"
 #include "debug/dap/adapter.hpp"
 #include "debug/dap/framing.hpp"
 #include "debug/narration.hpp"
@@ -161,22 +162,25 @@ int debug_at_prompt(const Arguments& arguments) {
 }
 
 Command debug_command() {
-  return {
-      .name = "debug",
-      .summary = "Step through a lab's case or a whole program, forwards and backwards",
-      .options = {{.name = "LAB",
-                   .help =
-                       "A lab, or a program's sources (.cu, .cpp). Its own arguments go after --",
-                   .repeated = true},
-                  {"--file", "FILE", "Debug this file in place of the lab's own"},
-                  {"--case", "CASE", "A public case; if left out, the first that fails"},
-                  {"--schedule", "SCHEDULE",
-                   "Such as children-first; if left out, the first that fails"},
-                  {"--at", "FINDING", "Start at a finding: its number, its kind, or KIND:LINE"},
-                  {"--dap", "", "Speak the Debug Adapter Protocol on standard input and output"},
-                  no_cache_option()},
-      .run = run_debug,
-      .takes_rest = true};
+  std::vector<Option> options = {
+      {.name = "LAB",
+       .help = "A lab, or a program's sources (.cu, .cpp). Its own arguments go after --",
+       .repeated = true},
+      {"--file", "FILE", "Debug this file in place of the lab's own"},
+      {"--case", "CASE", "A public case; if left out, the first that fails"},
+      {"--schedule", "SCHEDULE",
+       "Such as children-first; for a lab, the first that fails if left out"},
+      {"--at", "FINDING", "Start at a finding: its number, its kind, or KIND:LINE"},
+      {"--dap", "", "Speak the Debug Adapter Protocol on standard input and output"},
+      {"--input", "FILE", "A program's standard input"},
+      {"--work-scale", "N", "Allow a program N times as much work before giving up"},
+      no_cache_option()};
+  for (Option& option : build_options()) options.push_back(std::move(option));
+  return {.name = "debug",
+          .summary = "Step through a lab's case or a whole program, forwards and backwards",
+          .options = std::move(options),
+          .run = run_debug,
+          .takes_rest = true};
 }
 
 }  // namespace cdplab::cli

@@ -6,9 +6,12 @@
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
+#include "base/output.hpp"
 #include "cli/context.hpp"
 #include "cli/progress.hpp"
+#include "cli/run.hpp"
 #include "debug/lab_target.hpp"
+#include "debug/program_target.hpp"
 
 namespace cdplab::cli {
 namespace {
@@ -38,8 +41,47 @@ debug::Target target_of_lab(const Arguments& arguments) {
   return debug::lab_target(request);
 }
 
+debug::Target target_of_program(const Arguments& arguments) {
+  if (arguments.has("--file") || arguments.has("--case"))
+    throw InputError("--file and --case are for a lab; name it in place of the source");
+  constexpr std::int64_t kLargestWorkScale = 1'000'000;
+  const execute::ProgramSettings settings{
+      .schedule =
+          sim::schedule_named(arguments.text("--schedule", sim::standard_schedules().front())),
+      .work_limits = execute::whole_program_limits(
+          std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1))),
+      .arguments = arguments.rest};
+  return debug::program_target(
+      compile::build_program(program_request(arguments, arguments.all("LAB"))), settings,
+      arguments.text("--input"));
+}
+
+/// An editor names whatever file is open, which may be the lesson. A lab's `main.cu` is a program.
+std::optional<std::string> lab_that_holds(const std::filesystem::path& file,
+                                          const Arguments& arguments) {
+  const std::filesystem::path folder = absolute(file).lexically_normal().parent_path();
+  if (arguments.all("LAB").size() > 1 || !exists(folder / "lab.toml")) return std::nullopt;
+  const course::Lab lab = open_own_course(arguments).load(folder.filename().string());
+  const bool is_program = file.extension() == ".cu" && file.filename() != lab.files.work.filename();
+  if (is_program) return std::nullopt;
+  if (file.extension() == ".cu" && !is_same_file(file, lab.files.work)) {
+    throw InputError(
+        fmt::format("that is not this course's own {0}; use: {1} debug {0} --file FILE", lab.name,
+                    command_name()));
+  }
+  return lab.name;
+}
+
 }  // namespace
 
-debug::Target debug_target(const Arguments& arguments) { return target_of_lab(arguments); }
+debug::Target debug_target(const Arguments& arguments) {
+  const std::filesystem::path first = arguments.text("LAB");
+  if (!first.has_extension() && !is_regular_file(first)) return target_of_lab(arguments);
+  const std::optional<std::string> lab = lab_that_holds(first, arguments);
+  if (!lab) return target_of_program(arguments);
+  Arguments by_name = arguments;
+  by_name.given["LAB"] = {*lab};
+  return target_of_lab(by_name);
+}
 
 }  // namespace cdplab::cli

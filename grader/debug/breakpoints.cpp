@@ -63,6 +63,12 @@ std::optional<Stop> reach(const Replay& replay, const Event& event, const Breakp
   return stop;
 }
 
+Value watched_in(const Replay& replay, const Breakpoint& watchpoint) {
+  Value value = *watchpoint.watched;
+  value.address = watchpoint.anchor.in(replay.machine().memory);
+  return value;
+}
+
 /// The watched value as a lane's write would leave it. Nothing if that changes no byte of it.
 std::optional<Value> written_over(const Value& watched, const sim::Access& access, unsigned lane) {
   const sim::Region& region = *access.region;
@@ -121,12 +127,13 @@ class BreakpointSearch {
   std::optional<Stop> see_write(const Replay& replay, const sim::Access& access,
                                 const Breakpoint& watchpoint) {
     const MemoryView memory(replay, nullptr);
+    const Value watched = watched_in(replay, watchpoint);
     std::optional<Stop> stop;
     access.warp->order.for_each(access.lanes, [&](unsigned lane) {
-      const std::optional<Value> after = written_over(*watchpoint.watched, access, lane);
+      const std::optional<Value> after = written_over(watched, access, lane);
       if (!after) return;
       const sim::ThreadId thread = thread_of(*access.warp, lane).id();
-      const std::string old_text = memory.text_of(*watchpoint.watched);
+      const std::string old_text = memory.text_of(watched);
       if (direction_ == Direction::kBackwards) {
         const std::string note = fmt::format("{} is about to change from {} to {}.",
                                              watchpoint.place, old_text, memory.text_of(*after));
@@ -149,13 +156,13 @@ class BreakpointSearch {
         replay, watchpoint,
         {Stop::Reason::kWatchpoint, change->thread,
          fmt::format("{} has changed from {} to {}.", watchpoint.place, change->old_text,
-                     MemoryView(replay, nullptr).text_of(*watchpoint.watched))});
+                     MemoryView(replay, nullptr).text_of(watched_in(replay, watchpoint)))});
   }
 
   static std::optional<Stop> see_copy(const Replay& replay, const Event& event,
                                       const Breakpoint& watchpoint) {
     const sim::Transfer& copy = *event.transfer;
-    const Value& watched = *watchpoint.watched;
+    const Value watched = watched_in(replay, watchpoint);
     const sim::Address start = copy.region->start + copy.offset;
     if (start >= *watched.address + watched.type->size || *watched.address >= start + copy.bytes)
       return std::nullopt;
@@ -217,7 +224,10 @@ const Breakpoint& Breakpoints::add_function(const SourceMap& map, std::string_vi
 const Breakpoint& Breakpoints::add_watch(const Value& value, const MemoryView& memory,
                                          std::string_view condition) {
   require_watchable(value);
-  return add({.place = memory.name_of(value), .watched = value}, condition);
+  return add({.place = memory.name_of(value),
+              .watched = value,
+              .anchor = memory.anchor_of(*value.address)},
+             condition);
 }
 
 void Breakpoints::set_condition(int id, std::string_view condition) {

@@ -22,6 +22,7 @@ struct Breakpoint {
   Line line;  ///< For one on a function, that of its start.
   std::vector<const FunctionMap*> functions;
   std::optional<Value> watched;
+  Anchor anchor;  ///< Where that is.
 };
 
 /// Each way of adding one throws InputError if it could never be reached.

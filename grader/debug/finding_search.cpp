@@ -46,7 +46,7 @@ class FindingSearch {
       for (const Element& element : wrong) {
         if (finding_.kind == Kind::kWrongResult && element.array == region.name) {
           wrong_.emplace_back(fmt::format("{}[{}]", element.array, element.index),
-                              region.start + element.index * region.element_bytes,
+                              Anchor(region.start + element.index * region.element_bytes, &region),
                               region.element_bytes);
         }
       }
@@ -69,7 +69,8 @@ class FindingSearch {
     if (access != nullptr && access->sort != sim::Access::Sort::kRead &&
         is_at_label(replay, event, replay.machine().sites[access->site])) {
       for (const auto& [name, address, bytes] : wrong_) {
-        const std::optional<sim::ThreadId> writer = toucher(event, address, bytes);
+        const std::optional<sim::ThreadId> writer =
+            toucher(event, address.in(replay.machine().memory), bytes);
         if (!writer) continue;
         best_ = kWrite;
         return stop(*writer,
@@ -113,7 +114,7 @@ class FindingSearch {
   SourceLocation where_;
   GridIndex grid_ = kHost;
   std::optional<std::uint32_t> leaked_;  ///< The first such region.
-  std::vector<std::tuple<std::string, sim::Address, std::size_t>> wrong_;
+  std::vector<std::tuple<std::string, Anchor, std::size_t>> wrong_;
   Found best_ = kNothing;
 };
 
@@ -123,8 +124,8 @@ std::optional<Stop> stop_at_finding(const Event& event) {
   if (event.finding == nullptr) return std::nullopt;
   Stop stop{.reason = Stop::Reason::kFinding, .thread = event.thread, .finding = *event.finding};
   if (const analysis::Race* race = event.race) {
-    stop.race = {race->earlier, race->region->start + race->offset, race->bytes, event.time,
-                 event.thread};
+    stop.race = {race->earlier, Anchor(race->region->start + race->offset, race->region),
+                 race->bytes, event.time, event.thread};
   }
   return stop;
 }
@@ -146,13 +147,14 @@ Search search_finding(const Finding& finding, std::span<const Element> wrong, co
 Search search_earlier_side(const RaceTrail& race) {
   // A race is found before its later access is announced, and that may hold both sides.
   return [race, is_over = false, is_exact = false](
-             const Replay& /*replay*/, const Event& event) mutable -> std::optional<Stop> {
+             const Replay& replay, const Event& event) mutable -> std::optional<Stop> {
     if (is_over || (event.access == nullptr && event.transfer == nullptr)) return std::nullopt;
     is_over = event.time > race.later_time;
     const Site site = event.access != nullptr ? event.access->site : event.transfer->task->site;
     if (event.thread.task != race.earlier.thread.task || site != race.earlier.site)
       return std::nullopt;
-    const auto thread = toucher(event, race.address, race.bytes, race.earlier.thread);
+    const auto thread =
+        toucher(event, race.address.in(replay.machine().memory), race.bytes, race.earlier.thread);
     if (!thread || (is_exact && (is_over || thread != race.earlier.thread))) return std::nullopt;
     is_exact = thread == race.earlier.thread;
     return Stop{Stop::Reason::kFinding, *thread, "This is the race's earlier access."};

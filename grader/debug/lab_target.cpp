@@ -53,12 +53,13 @@ Target lab_target(const LabRequest& request) {
       .title = fmt::format("{}, case {}, schedule {}", lab.name, of.name, graded.run.schedule),
       .files = {file},
       .run =
-          [built, job = of.job, schedule = graded.run.schedule](execute::Witness& witness) {
-            (void)built->simulate(job, schedule, {}, {.witness = &witness});
+          [built, job = of.job, schedule = graded.run.schedule](execute::Witness& witness,
+                                                                int /*output*/) {
+            return built->simulate(job, schedule, {}, {.witness = &witness}).findings;
           },
       .statics = describe_statics(compiled.module, source, compiler),
       .allowed = of.allowed,
-      .verdict = result.findings};
+      .outcome = Outcome{result.findings}};
   for (std::size_t array = 0; array < graded.wrong_elements.size(); ++array) {
     if (!graded.wrong_elements[array].empty())
       target.wrong.push_back({of.job.arrays[array].name, graded.wrong_elements[array].front()});

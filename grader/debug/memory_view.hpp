@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/pointee.hpp"
+#include "debug/anchor.hpp"
 #include "debug/replay.hpp"
 #include "debug/value.hpp"
 
@@ -33,6 +34,9 @@ class MemoryView {
 
   /// Long ones are cut. What cannot be read is told in angle brackets.
   [[nodiscard]] std::string text_of(const Value& value) const;
+  [[nodiscard]] Anchor anchor_of(sim::Address address) const {
+    return {address, replay_.machine().memory.find(address)};
+  }
   /// `data[3]`.
   [[nodiscard]] std::string name_of(const Value& in_memory) const;
 

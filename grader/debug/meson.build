@@ -12,6 +12,8 @@ debug_dep = declare_dependency(
         'lab_target.cpp',
         'memory_view.cpp',
         'names.cpp',
+        'output_tap.cpp',
+        'program_target.cpp',
         'replay.cpp',
         'session.cpp',
         'source_map.cpp',

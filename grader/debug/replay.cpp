@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <cstring>
 #include <utility>
 
@@ -17,30 +18,58 @@ Replay::~Replay() {
   runner_.join();
 }
 
+void Replay::wait(const std::function<void()>& while_waiting) {
+  constexpr std::chrono::milliseconds kPatience(20);
+  for (bool is_held = false; !is_held;) {
+    is_held = is_held_.try_acquire_for(kPatience);
+    if (tap_) tap_->drain(output_);
+    if (!is_held) while_waiting();
+  }
+}
+
 void Replay::run_until(const Goal& goal, const std::function<void()>& while_waiting) {
-  constexpr std::chrono::milliseconds kPatience(50);
   if (!failure_ && event_.sort != Event::Sort::kEnd) {
     goal_ = &goal;
     if (runner_.joinable()) {
       may_run_.release();
     } else {
+      if (target_.has_own_output) tap_.emplace();
       runner_ = std::thread(&Replay::run_to_end, this);
     }
-    while (!is_held_.try_acquire_for(kPatience)) while_waiting();
+    wait(while_waiting);
   }
   if (failure_) std::rethrow_exception(failure_);
+  if (!std::exchange(has_overrun_, false)) return;
+  // The device is gone, and with it all that there is to look at.
+  runner_.join();
+  time_ = history_ = devices_ended_ = 0;
+  has_started_ = false;
+  std::string whole_output = std::exchange(output_, {});
+  run_until([](const Event& /*event*/) { return false; }, while_waiting);
+  output_ = std::move(whole_output);
 }
 
 void Replay::run_to_end() {
+  // Ctrl-C is for the debugger, not for a host process that this thread starts.
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, nullptr);
   try {
-    target_.run(*this);
-    throw CannotJudge("the program ended without using the GPU");
+    std::vector<Finding> findings = target_.run(*this, tap_ ? tap_->descriptor() : -1);
+    if (devices_ended_ == 0) {
+      throw InputError("the program ends before it uses the GPU, so there is nothing to debug" +
+                       (findings.empty() ? "" : ": " + findings.front().message));
+    }
+    if (target_.outcome) throw CannotJudge("the program does not run the same way each time");
+    target_.outcome = {std::move(findings), last_device_};
+    has_overrun_ = true;
   } catch (const Abandoned&) {
     return;
   } catch (...) {
     failure_ = std::current_exception();
-    is_held_.release();
   }
+  is_held_.release();
 }
 
 void Replay::offer(Event event) {
@@ -77,6 +106,10 @@ void Replay::on_attach(const sim::Machine& machine) {
   machine_ = &machine;
   if (map_ == nullptr) map_ = std::make_shared<SourceMap>(machine.code, target_.statics.get());
   threads_.emplace(*map_);
+  open_tasks_.clear();
+  task_of_grid_.clear();
+  parameters_.clear();
+  allocations_ = 0;
 }
 
 void Replay::before(const sim::Cursor& cursor, const sim::Op& op) {
@@ -143,8 +176,8 @@ void Replay::on_transfer(const sim::Transfer& transfer) {
   offer({.sort = Event::Sort::kTransfer, .thread = {transfer.task->id}, .transfer = &transfer});
 }
 
-void Replay::on_print(sim::Thread thread, Site /*site*/, std::string_view text) {
-  offer({.sort = Event::Sort::kPrint, .thread = thread.id(), .text = text});
+void Replay::on_print(sim::Thread /*thread*/, Site /*site*/, std::string_view text) {
+  if (!tap_) output_ += text;
 }
 
 void Replay::on_finding(const Finding& finding, const analysis::Race* race) {
@@ -167,7 +200,10 @@ void Replay::on_fault(const sim::Fault& fault) {
 
 void Replay::on_end(const Run& run) {
   threads_->end();
-  offer({.sort = Event::Sort::kEnd, .run = &run});
+  if (!run.grids.empty()) last_device_ = devices_ended_;
+  const std::size_t device = devices_ended_++;
+  if (target_.outcome && target_.outcome->last_device == device)
+    offer({.sort = Event::Sort::kEnd, .run = &run});
 }
 
 }  // namespace cdplab::debug

@@ -10,6 +10,7 @@
 #include <thread>
 #include <unordered_map>
 
+#include "debug/output_tap.hpp"
 #include "debug/target.hpp"
 #include "debug/threads.hpp"
 
@@ -25,7 +26,6 @@ struct Event {
     kTransfer,  ///< After a copy or fill.
     kLaunch,
     kExit,  ///< Lanes are about to.
-    kPrint,
     kFinding,
     kEnd,
   };
@@ -44,7 +44,6 @@ struct Event {
   const sim::Access* access = nullptr;
   const sim::Transfer* transfer = nullptr;
   const sim::Task* launched = nullptr;
-  std::string_view text;
   const Finding* finding = nullptr;
   const analysis::Race* race = nullptr;
   const Run* run = nullptr;
@@ -63,9 +62,9 @@ class Replay final : private execute::Witness {
   /// Runs on the simulator's thread, and says whether to hold the run here.
   using Goal = std::function<bool(const Event&)>;
 
+  /// @param target Is told its outcome, if it does not know it.
   /// @param map Made by the first run of a target, and then shared by all.
-  Replay(const Target& target, std::shared_ptr<const SourceMap>& map)
-      : target_(target), map_(map) {}
+  Replay(Target& target, std::shared_ptr<const SourceMap>& map) : target_(target), map_(map) {}
   ~Replay() override;
   Replay(const Replay&) = delete;
   Replay& operator=(const Replay&) = delete;
@@ -75,6 +74,8 @@ class Replay final : private execute::Witness {
   void run_until(const Goal& goal, const std::function<void()>& while_waiting);
 
   [[nodiscard]] const Event& event() const { return event_; }
+  /// All that has been printed so far.
+  [[nodiscard]] const std::string& output() const { return output_; }
   [[nodiscard]] const SourceMap& map() const { return *map_; }
   [[nodiscard]] const sim::Machine& machine() const { return *machine_; }
   [[nodiscard]] const analysis::Recorder& recorder() const { return *recorder_; }
@@ -93,6 +94,7 @@ class Replay final : private execute::Witness {
  private:
   struct Abandoned {};
 
+  void wait(const std::function<void()>& while_waiting);
   void run_to_end();
   void offer(Event event);
   [[nodiscard]] Event of_lanes(Event::Sort sort, const sim::Warp& warp, sim::LaneMask lanes) const;
@@ -114,7 +116,7 @@ class Replay final : private execute::Witness {
   void on_fault(const sim::Fault& fault) override;
   void on_end(const Run& run) override;
 
-  const Target& target_;
+  Target& target_;
   std::shared_ptr<const SourceMap>& map_;
   const sim::Machine* machine_ = nullptr;
   const analysis::Recorder* recorder_ = nullptr;
@@ -127,6 +129,11 @@ class Replay final : private execute::Witness {
   bool has_written_ = false;
   bool has_started_ = false;
 
+  std::size_t devices_ended_ = 0;
+  std::size_t last_device_ = 0;  ///< Of those, the last that launched a grid.
+  bool has_overrun_ = false;     ///< It went past its end, not knowing that it was the end.
+  std::optional<OutputTap> tap_;
+  std::string output_;
   std::uint64_t time_ = 0;
   std::uint64_t history_ = 0;
   Event event_;

@@ -29,7 +29,7 @@ Session::Session(Target target, std::function<bool()> wants_pause)
     : target_(std::move(target)),
       wants_pause_(std::move(wants_pause)),
       replay_(std::make_unique<Replay>(target_, map_)) {
-  advance([](const Event& event) { return event.sort == Event::Sort::kStart; });
+  run(*replay_, [](const Event& event) { return event.sort == Event::Sort::kStart; });
   arrive({Stop::Reason::kStart});
   start_ = stop_;
 }
@@ -39,22 +39,11 @@ void Session::run(Replay& replay, const Replay::Goal& goal) {
   replay.run_until(goal, [&] { is_pausing_ = is_pausing_ || (wants_pause_ && wants_pause_()); });
 }
 
-void Session::advance(const Replay::Goal& goal) {
-  run(*replay_, [&](const Event& event) {
-    if (event.sort == Event::Sort::kPrint && event.time > printed_until_) {
-      printed_until_ = event.time;
-      output_ += event.text;
-    }
-    return goal(event);
-  });
-}
-
 void Session::arrive(Stop stop) {
   const Event& event = replay_->event();
   if (event.sort == Event::Sort::kEnd) {
     stop.reason = Stop::Reason::kEnd;
     stop.thread = {};
-    if (!target_.verdict) target_.verdict = event.run->findings;
   }
   stop_ = *dated(std::move(stop), event);
   thread_ = stop_.thread;
@@ -66,7 +55,7 @@ void Session::go_to(Stop stop) {
     replay_ = std::make_unique<Replay>(target_, map_);
   }
   if (stop.time > replay_->event().time)
-    advance([&](const Event& event) { return event.time == stop.time; });
+    run(*replay_, [&](const Event& event) { return event.time == stop.time; });
   if (replay_->event().history != stop.history) {
     stop = {Stop::Reason::kPaused, replay_->event().thread,
             "The program ran differently this time, so this is not the place that you asked for. "
@@ -91,8 +80,8 @@ std::optional<Stop> Session::last_stop(const Search& search, std::uint64_t befor
 
 /// A warning is dropped from the verdict if it comes with an error, and would only be in the way.
 bool Session::is_worth_a_stop(const Finding& finding) const {
-  return finding.severity == Severity::kError || !target_.verdict ||
-         std::ranges::count(*target_.verdict, finding.message, &Finding::message) > 0;
+  return finding.severity == Severity::kError || !target_.outcome ||
+         std::ranges::count(target_.outcome->findings, finding.message, &Finding::message) > 0;
 }
 
 void Session::move(Direction direction, std::vector<Search> searches) {
@@ -106,7 +95,7 @@ void Session::move(Direction direction, std::vector<Search> searches) {
   };
   if (direction == Direction::kBackwards) return go_to(last_stop(any, stop_.time).value_or(start_));
   std::optional<Stop> found;
-  advance([&](const Event& event) {
+  run(*replay_, [&](const Event& event) {
     if (event.finding != nullptr) {
       if (is_worth_a_stop(*event.finding)) found = stop_at_finding(event);
     } else if (std::optional<Stop> stop = any(*replay_, event)) {
@@ -142,12 +131,11 @@ void Session::choose_thread(sim::ThreadId thread) {
 }
 
 const std::vector<Finding>& Session::findings() {
-  if (!target_.verdict) {
+  if (!target_.outcome) {
     Replay scout(target_, map_);
     run(scout, [](const Event& /*event*/) { return false; });
-    target_.verdict = scout.event().run->findings;
   }
-  return *target_.verdict;
+  return target_.outcome->findings;
 }
 
 void Session::go_to_finding(std::string_view which) {
@@ -171,7 +159,7 @@ void Session::go_to_finding(std::string_view which) {
     if (stop->reason == Stop::Reason::kFinding) stop->finding = *finding;
     return go_to(std::move(*stop));
   }
-  advance([](const Event& /*event*/) { return false; });
+  run(*replay_, [](const Event& /*event*/) { return false; });
   arrive({.note = "The finding is about no one moment of the run.", .finding = *finding});
 }
 
@@ -239,6 +227,10 @@ Line Session::line_in(const std::filesystem::path& path, std::int64_t number) co
   throw InputError(fmt::format("{} holds none of this run's device code", path.string()));
 }
 
-std::string Session::take_output() { return std::exchange(output_, {}); }
+std::string Session::take_output() {
+  const std::string& output = replay_->output();
+  return output.size() > shown_bytes_ ? output.substr(std::exchange(shown_bytes_, output.size()))
+                                      : "";
+}
 
 }  // namespace cdplab::debug

@@ -60,7 +60,6 @@ class Session {
 
  private:
   void run(Replay& replay, const Replay::Goal& goal);
-  void advance(const Replay::Goal& goal);
   [[nodiscard]] bool is_worth_a_stop(const Finding& finding) const;
   void move(Direction direction, std::vector<Search> searches);
   [[nodiscard]] std::optional<Stop> last_stop(const Search& search, std::uint64_t before);
@@ -76,8 +75,7 @@ class Session {
   Stop start_;
   Stop stop_;
   sim::ThreadId thread_;
-  std::string output_;
-  std::uint64_t printed_until_ = 0;
+  std::size_t shown_bytes_ = 0;  ///< Of the output.
 };
 
 }  // namespace cdplab::debug

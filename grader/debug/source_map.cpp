@@ -1,6 +1,7 @@
 #include "debug/source_map.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <span>
 #include <utility>
@@ -269,6 +270,15 @@ SourceMap::SourceMap(const sim::Code& code, const ptx::DebugSource* statics)
 }
 
 std::optional<Line> SourceMap::next_stop(Line from) const {
+  const auto spans_it = [&](const FunctionMap& function) {
+    const auto has = [&](const auto& relation) {
+      return std::ranges::any_of(function.spots, [&](const Spot& spot) {
+        return spot.line.number != 0 && spot.line.file == from.file && relation(spot.line, from);
+      });
+    };
+    return has(std::less_equal()) && has(std::greater_equal());
+  };
+  if (!stops_.contains(from) && std::ranges::none_of(functions_, spans_it)) return std::nullopt;
   const auto next = stops_.lower_bound(from);
   return next != stops_.end() && next->file == from.file ? std::optional(*next) : std::nullopt;
 }

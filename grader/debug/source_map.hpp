@@ -88,7 +88,8 @@ class SourceMap {
   }
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 
-  /// The first line from @p from on, in its file, at which a thread can stop.
+  /// The first line from @p from on, in its file, at which a thread can stop. Nothing if
+  /// @p from is in no device function.
   [[nodiscard]] std::optional<Line> next_stop(Line from) const;
   [[nodiscard]] SourceLocation location(Line line) const;
 

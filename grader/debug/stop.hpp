@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "debug/anchor.hpp"
 #include "debug/replay.hpp"
 
 namespace cdplab::debug {
@@ -16,7 +17,7 @@ enum class Direction { kForwards, kBackwards };
 /// What it takes to find a race's earlier access.
 struct RaceTrail {
   analysis::Race::Side earlier;
-  sim::Address address = 0;
+  Anchor address;
   std::size_t bytes = 0;
   std::uint64_t later_time = 0;
   sim::ThreadId later_thread;

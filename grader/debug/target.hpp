@@ -39,16 +39,24 @@ struct Element {
   std::size_t index = 0;
 };
 
+struct Outcome {
+  std::vector<Finding> findings;
+  /// Each `cudaDeviceReset` starts another device. The run ends with the last that launches a grid.
+  std::size_t last_device = 0;
+};
+
 struct Target {
   std::string title;  ///< `parent_child, case one, schedule children-last`.
   std::vector<SourceFile> files;
-  /// Makes one whole run. It is called on a thread of its own, and must let exceptions through.
-  std::function<void(execute::Witness&)> run;
+  /// Makes one whole run, and gives its findings. It is called on a thread of its own, and must let
+  /// exceptions through.
+  std::function<std::vector<Finding>(execute::Witness&, int output)> run;
+  bool has_own_output = false;  ///< It writes to that descriptor, the device's output included.
 
   std::shared_ptr<const ptx::DebugSource> statics;  ///< See describe_statics().
   std::vector<Kind> allowed;                        ///< Findings that are no mistake here.
-  /// A lab's verdict on this run, which takes the place of the run's own findings.
-  std::optional<std::vector<Finding>> verdict;
+  /// What the run comes to. A lab knows it beforehand; otherwise the first whole run tells.
+  std::optional<Outcome> outcome;
   std::vector<Element> wrong;  ///< The first wrong element of each array that has one.
 };
 

@@ -22,7 +22,9 @@ Json EditorBreakpoints::apply(const Group& group, Wish& wish, Session* session) 
       made = &breakpoints.add_function(map, wish.asked.at("name").get<std::string>(), condition);
     } else if (const auto value = watchable_.find(wish.asked.at("dataId"));
                value != watchable_.end()) {
-      made = &breakpoints.add_watch(value->second, {session->replay(), nullptr}, condition);
+      auto [watched, anchor] = value->second;
+      watched.address = anchor.in(session->replay().machine().memory);
+      made = &breakpoints.add_watch(watched, {session->replay(), nullptr}, condition);
     } else {
       throw InputError("that data breakpoint is from another session");
     }
@@ -67,7 +69,7 @@ Json EditorBreakpoints::offer_watch(const Json& arguments, const Inspector& insp
     const Value value = inspector.value_in(arguments);
     require_watchable(value);
     const std::string id = fmt::format("{:x} {}", *value.address, value.type->name);
-    watchable_[id] = value;
+    watchable_[id] = {value, MemoryView(session.replay(), nullptr).anchor_of(*value.address)};
     return {{"dataId", id},
             {"description", MemoryView(session.replay(), nullptr).name_of(value)},
             {"accessTypes", Json::array({"write"})}};

@@ -41,7 +41,7 @@ class EditorBreakpoints {
   [[nodiscard]] Json apply(const Group& group, Wish& wish, Session* session) const;
 
   std::map<Group, std::vector<Wish>> groups_;
-  std::map<std::string, Value> watchable_;  ///< By `dataId`.
+  std::map<std::string, std::pair<Value, Anchor>> watchable_;  ///< By `dataId`.
   int last_id_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "base/files.hpp"
 #include "debug/dap/framing.hpp"
 #include "tests/cli/run_cdplab.hpp"
 
@@ -47,6 +48,35 @@ TEST(DebugCommand, LeadsFromALeakToTheReturnThatForgetsIt) {
       "finish\n");
   EXPECT_THAT(session.out, HasSubstr("has just allocated a block that leaks"));
   EXPECT_THAT(session.out, HasSubstr("if (stuck) return;"));
+}
+
+TEST(DebugCommand, TakesAWholeProgramBackFromPastItsEnd) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "input", "6");
+  const Finished session =
+      converse("debug grader/tests/debug/halves.cu --input " + (folder.path() / "input").string(),
+               "run\nwatch total[0]\nreverse-continue\nbacktrace\nprint data[i]\ndelete\nbreak "
+               "27\ncontinue\n");
+  EXPECT_THAT(session.out, HasSubstr("read 6\n3 are even\nThe run has ended"));
+  EXPECT_EQ(session.out.find("are even"), session.out.rfind("are even"));
+  EXPECT_THAT(session.out, HasSubstr("is about to change from 2 to 3"));
+  EXPECT_THAT(session.out, HasSubstr("#0  count_even(data=&values[4], n=2, count=&total[0])"));
+  EXPECT_THAT(session.out, HasSubstr("#2  host at grader/tests/debug/halves.cu:24"));
+  EXPECT_THAT(session.out, HasSubstr("data[i] = 14"));
+  EXPECT_THAT(session.out, HasSubstr("there is no device code at line 27"));
+}
+
+TEST(DebugCommand, TakesALabWhoseEntryIsAHostFunction) {
+  const Finished session =
+      converse("debug vector_add --file solutions/f1_vector_add/wrong/no_guard.cu",
+               "run\nreverse-step\nbacktrace\n");
+  EXPECT_THAT(session.out, HasSubstr("error[out-of-bounds]"));
+  EXPECT_THAT(session.out, HasSubstr("#1  host at "));
+}
+
+TEST(DebugCommand, TakesAnyFileOfALabForThatLab) {
+  EXPECT_THAT(converse("debug labs/03_parent_child/README.md", "").out,
+              HasSubstr("Debugging parent_child, case "));
 }
 
 TEST(DebugCommand, KeepsHiddenCasesHidden) {

@@ -102,7 +102,7 @@ const Script kScripts[] = {
     {"Threads", "b 33; r; info threads", "grid 0, block 0, threads 0-3: in top, line 33"},
     {"OutputComesOnce", "r; rc; c", "The run has ended"},
 
-    {"StopsAtAFinding", "r", "error[uninitialized-read]", 1},
+    {"StopsAtAFinding", "r", "error[race]", 1},
     {"GoesToARace", "finding race", "child(element=&data[0], add=1) at top.cu:12", 1},
     {"GoesToItsEarlierSide", "finding race; other", "top(data, n=0) at top.cu:37", 1},
     {"AndBack", "finding race; other; other", "top.cu:12", 1},
@@ -196,8 +196,8 @@ TEST(Debugging, ChangesNeitherTheScheduleNorTheOutput) {
 
 TEST(GoingBack, NoticesARunThatGoesAnotherWay) {
   Target fickle = subject::target();
-  fickle.run = [runs = 0](execute::Witness& witness) mutable {
-    subject::run(4, ++runs < 3 ? "children-last" : "children-first", &witness);
+  fickle.run = [runs = 0](execute::Witness& witness, int /*output*/) mutable {
+    return subject::run(4, ++runs < 3 ? "children-last" : "children-first", &witness).findings;
   };
   Session session(fickle);
   EXPECT_THAT(last_answer(session, "b last; r; b 12; rc"), HasSubstr("ran differently"));

@@ -73,7 +73,7 @@ inline const Built& built() {
   return kBuilt;
 }
 
-/// `top<<<1, 4>>>(data, n)` on eight zeros. With an `n` of 1 it has a race and uses an unset value.
+/// `top<<<1, 4>>>(data, n)` on eight zeros. With an `n` of 1 it has a race.
 inline Run run(int n, const std::string& schedule, execute::Witness* witness) {
   Bytes count(sizeof n);
   std::memcpy(count.data(), &n, sizeof n);
@@ -88,7 +88,8 @@ inline Run run(int n, const std::string& schedule, execute::Witness* witness) {
 inline Target target(int n = 4, const std::string& schedule = "children-last") {
   return {.title = "top",
           .files = {{"top.cu", "/course/top.cu", kSource}},
-          .run = [=](execute::Witness& witness) { run(n, schedule, &witness); },
+          .run = [=](execute::Witness& witness,
+                     int /*output*/) { return run(n, schedule, &witness).findings; },
           .statics = built().statics};
 }
 
