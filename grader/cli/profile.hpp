@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "cli/progress.hpp"
 #include "grade/grader.hpp"
 
 namespace cdplab::cli {

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "course/generator.hpp"
 #include "course/lab.hpp"
 
 namespace cdplab::course {

@@ -76,8 +76,7 @@ TEST(ProfilePage, DrawsEveryPartAndKeepsTextAsText) {
                     "--user-data-dir=" + folder.path().string(), folder.path() / "page.html"},
            .timeout = std::chrono::minutes(5)})
           .out;
-  const std::string drawn =
-      dom.substr(dom.find("<main>"), dom.find("</main>") - dom.find("<main>"));
+  const std::string drawn = dom.substr(dom.find("<main"), dom.find("</main>") - dom.find("<main"));
   for (const char* part :
        {"&lt;b&gt;kernel.cu: bound by memory", "takes 32 sectors where 4 would do",
         "class=\"step memory\"", "61.5 µs", "&lt;/script&gt;&lt;b&gt;"}) {
