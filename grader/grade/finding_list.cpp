@@ -91,8 +91,10 @@ void FindingList::add(Finding finding, const course::Case& of, const std::string
     finding.replay = fmt::format("{} --case {}", command, of.name);
     if (!schedule.empty()) finding.replay += " --schedule " + schedule;
   }
+  // What follows a check's name tells its findings apart.
+  std::string name = check.substr(0, check.find(' '));
   entries_.push_back({std::move(key),
-                      {std::move(finding), check, {{of.name, {schedule}}}, is_concealed},
+                      {std::move(finding), std::move(name), {{of.name, {schedule}}}, is_concealed},
                       {of.name}});
 }
 
