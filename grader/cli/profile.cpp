@@ -16,6 +16,7 @@
 #include "cli/run.hpp"
 #include "compile/source.hpp"
 #include "execute/host/host_run.hpp"
+#include "explain/compiler_advice.hpp"
 #include "explain/explain_speed.hpp"
 #include "grade/comparison.hpp"
 #include "report/profile/profile_report.hpp"
@@ -74,7 +75,9 @@ int profile_program(const Arguments& arguments) {
   const compile::HostProgram host = compile::build_program(request);
   report::ProfileReport made{.title = request.sources.front(), .file = host.files.front().name};
   if (has_error(host.findings)) {
-    made.profile = {.card = costs.name, .ending = Ending::kStopped, .findings = host.findings};
+    made.profile = {.card = costs.name,
+                    .ending = Ending::kStopped,
+                    .findings = explain::advise_on_build(host.findings, sources_of(host))};
     outputs.write(made, sources_of(host), stderr);
     return kExitFailed;
   }

@@ -15,6 +15,9 @@
 #include "base/words.hpp"
 #include "cli/context.hpp"
 #include "execute/host/host_run.hpp"
+#include "explain/causes.hpp"
+#include "explain/compiler_advice.hpp"
+#include "report/brief.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/recognise.hpp"
@@ -66,9 +69,15 @@ int build_and_run(const Arguments& arguments) {
       finding.notes.emplace_back("if the program is only long, allow it more with --work-scale 10");
     }
   }
-  findings.insert(findings.begin(), host.findings.begin(), host.findings.end());
+  findings = explain::fold_under_causes(std::move(findings));
+  const std::vector<Finding> of_build = explain::advise_on_build(host.findings, sources_of(host));
+  findings.insert(findings.begin(), of_build.begin(), of_build.end());
   const int status = ran.exit_status();
-  show_run_findings(findings, sources_of(host));
+  if (arguments.has("--brief")) {
+    fmt::print(stderr, "{}", report::format_brief(findings, host.files.front().name));
+  } else {
+    show_run_findings(findings, sources_of(host));
+  }
   tell_ending(ran);
   if (report_file) report_file->write(report::findings_document(findings));
   if (page_file) {
@@ -160,6 +169,7 @@ Command run_command() {
   options.insert(
       options.end(),
       {{"--schedule", "SCHEDULE", "children-last (the default), children-first or random:SEED"},
+       brief_option(),
        {"--report", "FILE", "Also write the findings as JSON"},
        {"--html", "FILE", "Also write a page with the findings and the launch tree"},
        {"--work-scale", "N", "Allow N times as much work before giving up"},

@@ -6,19 +6,14 @@
 #include <cctype>
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <span>
 
-#include "compile/lessons.hpp"
 #include "compile/text.hpp"
 
 namespace cdplab::compile {
 namespace {
 
 using Lines = std::span<const std::string_view>;
-
-constexpr std::size_t kErrorsShown = 5;
-constexpr std::size_t kWarningsShown = 3;
 
 /// Used before it is set, no return value, printf's arguments (three), `=` for `==`.
 constexpr int kTellingWarnings[] = {549, 940, 181, 224, 225, 187};
@@ -127,27 +122,7 @@ Finding to_finding(const Diagnostic& diagnostic, Lines detail, const SourceFile&
     if (is_own && column == 0) column = column_under_caret(detail, text);
     finding.labels.push_back({.where = {source.display_name, line, column}});
   }
-  if (is_error) add_lesson(finding, text);
   return finding;
-}
-
-/// Keeps the first few, and one for each line: the others there usually follow from it.
-std::vector<Finding> first_few(const std::vector<Finding>& findings, std::size_t count) {
-  std::vector<Finding> kept;
-  std::set<std::string> seen;
-  for (const Finding& finding : findings) {
-    const bool has_line = !finding.labels.empty();
-    const bool is_new =
-        seen.insert(has_line ? std::to_string(finding.labels[0].where.line) : finding.message)
-            .second;
-    const bool is_major = finding.kind == Kind::kLegacyApi &&
-                          std::ranges::count(kept, Kind::kLegacyApi, &Finding::kind) == 0;
-    if ((is_new && kept.size() < count) || is_major) kept.push_back(finding);
-  }
-  if (seen.size() > kept.size()) {
-    kept.back().notes.push_back(fmt::format("{} more not shown", seen.size() - kept.size()));
-  }
-  return kept;
 }
 
 }  // namespace
@@ -169,7 +144,7 @@ std::vector<Finding> read_diagnostics(std::string_view log, const SourceFile& so
         .push_back(to_finding(*diagnostic, {line + 1, end}, source, source_lines));
   }
   // Beside an error, warnings are mostly its echoes.
-  return errors.empty() ? first_few(warnings, kWarningsShown) : first_few(errors, kErrorsShown);
+  return errors.empty() ? warnings : errors;
 }
 
 }  // namespace cdplab::compile

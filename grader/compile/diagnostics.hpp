@@ -17,8 +17,8 @@ struct SourceFile {
   std::string display_name;   ///< What findings call it.
 };
 
-/// Reads the log of NVRTC, nvcc, the host compiler, ptxas or a linker. Gives the first few errors,
-/// with a lesson for each known mistake, and the warnings that usually mean a bug. A failed build
+/// Reads the log of NVRTC, nvcc, the host compiler, ptxas or a linker. Gives the errors in
+/// the tools' own words or, if there are none, the warnings that usually mean a bug. A failed build
 /// without an error finding is not the source's fault.
 [[nodiscard]] std::vector<Finding> read_diagnostics(std::string_view log, const SourceFile& source);
 

@@ -18,7 +18,6 @@ compile_dep = declare_dependency(
       'host/units.cpp',
       'host/workshop.cpp',
       'landlock.cpp',
-      'lessons.cpp',
       'nvcc.cpp',
       'nvcc_fallback.cpp',
       'nvrtc.cpp',

@@ -1,10 +1,11 @@
-explain_needs = [analysis_dep]
+explain_needs = [analysis_dep, compile_dep]
 explain_dep = declare_dependency(
   link_with: static_library(
     'explain',
     files(
       'causes.cpp',
       'clues.cpp',
+      'compiler_advice.cpp',
       'diagnosis.cpp',
       'diagnosis_of_overrun.cpp',
       'elements.cpp',

@@ -6,7 +6,9 @@
 #include <memory>
 
 #include "base/errors.hpp"
+#include "compile/source.hpp"
 #include "course/profile_settings.hpp"
+#include "explain/compiler_advice.hpp"
 #include "explain/explain_speed.hpp"
 #include "grade/built_answer.hpp"
 #include "grade/parallel.hpp"
@@ -68,7 +70,9 @@ Comparison compare_versions(compile::Compiler& compiler, const course::Lab& lab,
   for (const std::string& each : options.assignments) course::set_scalar(lab, each, of);
   Comparison comparison{.case_name = of.name};
   // Only the build without optimisation explains what is wrong with a source.
-  Findings refusal = compiler.compile(request_for(lab, answer)).findings;
+  Findings refusal = explain::advise_on_build(
+      compiler.compile(request_for(lab, answer)).findings,
+      [&](const std::string& /*file*/) { return compile::source_text(answer.source); });
   if (has_error(refusal)) {
     comparison.answer.profile = {.ending = Ending::kStopped, .findings = std::move(refusal)};
     return comparison;

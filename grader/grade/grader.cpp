@@ -9,6 +9,7 @@
 #include "compile/source.hpp"
 #include "compile/toolkit.hpp"
 #include "execute/host_on_card.hpp"
+#include "explain/compiler_advice.hpp"
 #include "grade/built_answer.hpp"
 #include "grade/finding_list.hpp"
 #include "grade/marks.hpp"
@@ -171,7 +172,8 @@ void Grader::judge(const course::Lab& lab, const Answer& answer, const Options& 
   std::ignore = chosen_schedules(options);  // Bad usage is told before any work is done.
 
   const compile::Compiled compiled = compiler_.compile(request_for(lab, answer));
-  result.findings = compiled.findings;
+  result.findings = explain::advise_on_build(
+      compiled.findings, [&](const std::string& /*file*/) { return result.source; });
   if (has_error(compiled.findings)) {
     result.status = Status::kFailed;
     return;

@@ -104,10 +104,6 @@ void link_whole_program(const Workshop& workshop, const ProgramRequest& request,
                                  name.substr(0, name.find(": "))));
   }
   program.findings = findings_from(linker, program.files);
-  for (Finding& finding : program.findings) {
-    finding.why =
-        "all that a program uses must be defined once, in a file or a library on the command line.";
-  }
 }
 
 }  // namespace

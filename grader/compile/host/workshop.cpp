@@ -85,9 +85,7 @@ std::vector<Finding> findings_from(const Finished& tool, const std::vector<UserF
   if (tool.exit.succeeded() || has_error(findings)) return findings;
   if (const auto twice = between(log, "multiple definition of `", "'"); !twice.empty()) {
     return {{.kind = Kind::kCompileError,
-             .message = presentable(fmt::format("{} is defined in two files", twice)),
-             .fix = "keep one definition, or make it inline. A file that another includes must not "
-                    "be named on the command line too."}};
+             .message = presentable(fmt::format("{} is defined in two files", twice))}};
   }
   throw CannotJudge(fmt::format("the compiler {}: {}", tool.exit.describe(), presentable(log)));
 }

@@ -1,6 +1,6 @@
 suites += {
   'compile': {
     'sources': files('machine_test.cpp', 'mistakes_test.cpp', 'sandbox_test.cpp', 'valid_test.cpp'),
-    'dependencies': compile_dep,
+    'dependencies': explain_dep,
   },
 }

@@ -138,9 +138,21 @@ TEST(Diagnostics, PointAtTheUseOfALibrarysTemplate) {
 TEST(Diagnostics, ShowOnlyTheFirstFewErrors) {
   std::string log;
   for (int line = 1; line <= 50; ++line) log += "a.cu:" + std::to_string(line) + ":2: error: no\n";
-  const auto findings = read_diagnostics(log, {std::string(50, '\n'), "a.cu", "a.cu"});
+  const auto findings =
+      explain::advise_on_build(read_diagnostics(log, {std::string(50, '\n'), "a.cu", "a.cu"}),
+                               [](const std::string& /*file*/) { return ""; });
   ASSERT_EQ(findings.size(), 5);
   EXPECT_EQ(findings.back().notes, std::vector<std::string>{"45 more not shown"});
+}
+
+TEST(Diagnostics, NameTheAttributeThatReplacesARemovedProperty) {
+  for (const std::string log :
+       {"a.cu(1): error: class \"cudaDeviceProp\" has no member \"memoryClockRate\"\n",
+        "a.cu:1:2: error: 'struct cudaDeviceProp' has no member named 'memoryClockRate'\n"}) {
+    const auto findings = explain::advise_on_build(read_diagnostics(log, {"\n", "a.cu", "a.cu"}),
+                                                   [](const std::string& /*file*/) { return ""; });
+    EXPECT_TRUE(contains(findings.at(0).fix, "cudaDevAttrMemoryClockRate")) << log;
+  }
 }
 
 TEST(Diagnostics, DoNotBlameTheSourceForAToolsOwnTrouble) {

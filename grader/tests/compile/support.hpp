@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "compile/compiler.hpp"
+#include "compile/source.hpp"
+#include "explain/compiler_advice.hpp"
 
 namespace cdplab::compile {
 
@@ -25,7 +27,10 @@ inline constexpr const char* kEmptyKernel = "__global__ void work(int* p, int n)
 
 inline Compiled compile_source(const std::string& source) {
   static Compiler compiler({});
-  return compiler.compile(request_for(source));
+  Compiled compiled = compiler.compile(request_for(source));
+  compiled.findings = explain::advise_on_build(
+      compiled.findings, [&](const std::string& /*file*/) { return source_text(source); });
+  return compiled;
 }
 
 inline std::string all_text(const std::vector<Finding>& findings) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compile/text.hpp"
+#include "explain/compiler_advice.hpp"
 #include "lms/text.hpp"
 #include "target.hpp"
 
@@ -33,8 +34,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace cdplab;
   const lms::Words parts = lms::split(fuzz::as_text(data, size), '\f');
   const std::string& source = parts.back();
-  const std::vector<Finding> findings =
-      compile::read_diagnostics(parts.front(), {source, "answer.cu", "dfs.cu"});
+  const std::vector<Finding> findings = explain::advise_on_build(
+      compile::read_diagnostics(parts.front(), {source, "answer.cu", "dfs.cu"}),
+      [&](const std::string& /*file*/) { return source; });
   require(findings.size() <= 6, "only the first few are shown");
   for (const Finding& finding : findings) {
     require(finding.severity == findings[0].severity, "errors hide warnings");

@@ -11,7 +11,7 @@ fuzz_targets = {
   'csv': lms_dep,
   'dap': debug_dep,
   'data_file': course_dep,
-  'diagnostics': [compile_dep, lms_dep],
+  'diagnostics': [explain_dep, lms_dep],
   'download': lms_dep,
   'entry_name': lms_dep,
   'expression': debug_dep,

@@ -1,15 +1,21 @@
-#include "compile/lessons.hpp"
+#include "explain/compiler_advice.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <string>
-#include <vector>
+#include <set>
+#include <string_view>
+#include <utility>
 
 #include "compile/text.hpp"
 
-namespace cdplab::compile {
+namespace cdplab::explain {
 namespace {
 
-struct Lesson {
+constexpr std::size_t kErrorsShown = 5;
+constexpr std::size_t kWarningsShown = 3;
+
+struct KnownMistake {
   /// The message must hold one of each list.
   std::vector<std::vector<std::string_view>> triggers;
   std::string_view message;  ///< If there is one, the compiler's own becomes a note.
@@ -19,9 +25,9 @@ struct Lesson {
 };
 
 /// The first that fits is used.
-const std::vector<Lesson>& known_mistakes() {
+const std::vector<KnownMistake>& known_mistakes() {
   static const std::vector<std::string_view> on_device = {"__host__ function", "in device code"};
-  static const std::vector<Lesson> lessons = {
+  static const std::vector<KnownMistake> mistakes = {
       {.triggers = {{"cudaDeviceSynchronize"},
                     {"__host__ function", "in device code", "never defined"}},
        .message = "device code cannot call cudaDeviceSynchronize()",
@@ -34,10 +40,23 @@ const std::vector<Lesson>& known_mistakes() {
        .kind = Kind::kLegacyApi},
       {.triggers = {{"\"cudaThreadSynchronize\""}},
        .message = "cudaThreadSynchronize() is an old name of cudaDeviceSynchronize()",
-       .why = "only the host can wait for the device. No thread can wait for a child grid.",
-       .fix = "to wait for the threads of this block, call __syncthreads(). To run code after "
-              "the children, launch it as a kernel into cudaStreamTailLaunch.",
+       .why = "CUDA 13 removed the old name. Only the host can wait for the device, and no thread "
+              "can wait for a child grid.",
+       .fix = "on the host, call cudaDeviceSynchronize(). In a kernel, __syncthreads() waits for "
+              "the threads of the block; to run code after the children, launch it as a kernel "
+              "into cudaStreamTailLaunch.",
        .kind = Kind::kLegacyApi},
+      {.triggers = {{"\"cudaThreadExit\"", "\"cudaThreadSetLimit\"", "\"cudaThreadGetLimit\"",
+                     "\"cudaThreadSetCacheConfig\"", "\"cudaThreadGetCacheConfig\""}},
+       .why = "CUDA 13 removed the calls whose names begin with cudaThread.",
+       .fix =
+           "write cudaDevice in place of cudaThread, and cudaDeviceReset() for cudaThreadExit()."},
+      {.triggers = {{"to \"cudaMemLocation\""}},
+       .why = "since CUDA 13, cudaMemPrefetchAsync() and cudaMemAdvise() take a location in place "
+              "of a device's number, and a prefetch takes flags before its stream.",
+       .fix =
+           "pass cudaMemLocation{cudaMemLocationTypeDevice, device}, or "
+           "cudaMemLocation{cudaMemLocationTypeHost} for the CPU. Give a prefetch 0 as its flags."},
       {.triggers = {{"cudaStreamSynchronize", "cudaEventSynchronize", "cudaStreamQuery",
                      "cudaEventQuery"},
                     on_device},
@@ -82,8 +101,12 @@ const std::vector<Lesson>& known_mistakes() {
        .fix = "check the spelling. A kernel, function or variable must be declared above its first "
               "use."},
       {.triggers = {{"never defined"}},
-       .why = "the code is built from this one file, so all that it uses must be defined in it.",
+       .why = "all that the code uses must be defined in a file that is built: a lab's one file, "
+              "or a file or library on the command line.",
        .fix = "add the definition, or make its name and parameters match the declaration."},
+      {.triggers = {{"is defined in two files"}},
+       .fix = "keep one definition, or make it inline. A file that another includes must not be "
+              "named on the command line too."},
       {.triggers = {{"No such file or directory", "Permission denied"}},
        .why = "only this one file is compiled. It can include the headers of C++, CUDA and the "
               "lab, but no other file.",
@@ -99,7 +122,7 @@ const std::vector<Lesson>& known_mistakes() {
               "that expands without end, an #include of the wrong file, and a huge array.",
        .fix = "remove or shrink it."},
   };
-  return lessons;
+  return mistakes;
 }
 
 /// Characters that word processors and web pages put in place of those that C++ needs.
@@ -157,21 +180,98 @@ bool explain_lookalike(Finding& finding, std::string_view line) {
   return false;
 }
 
-}  // namespace
+/// The fields that CUDA 13 took out of cudaDeviceProp, and the attributes that hold their values.
+constexpr std::pair<std::string_view, std::string_view> kRemovedProperties[] = {
+    {"clockRate", "cudaDevAttrClockRate"},
+    {"memoryClockRate", "cudaDevAttrMemoryClockRate"},
+    {"deviceOverlap", "cudaDevAttrGpuOverlap"},
+    {"computeMode", "cudaDevAttrComputeMode"},
+    {"kernelExecTimeoutEnabled", "cudaDevAttrKernelExecTimeout"},
+    {"maxTexture1DLinear", "cudaDevAttrMaxTexture1DLinearWidth"},
+    {"singleToDoublePrecisionPerfRatio", "cudaDevAttrSingleToDoublePrecisionPerfRatio"},
+    {"cooperativeMultiDeviceLaunch", ""},
+};
 
-void add_lesson(Finding& finding, std::string_view source_line) {
-  if (explain_lookalike(finding, source_line)) return;
+bool explain_removed_property(Finding& finding) {
+  if (!compile::contains(finding.message, "cudaDeviceProp")) return false;
+  for (const auto& [field, attribute] : kRemovedProperties) {
+    // CUDA's front end and the host's compiler quote a name in different ways.
+    const auto names_it = [&, &name = field](const char* lead, const char* end) {
+      return compile::contains(finding.message, fmt::format("{}{}{}", lead, name, end));
+    };
+    if (!names_it("member \"", "\"") && !names_it("named '", "'") &&
+        !names_it("named \u2018", "\u2019")) {
+      continue;
+    }
+    replace_message(finding, fmt::format("CUDA 13 removed {} from cudaDeviceProp", field));
+    finding.why =
+        "older books and samples read it there, and compile only with CUDA 12 or earlier.";
+    finding.fix = attribute.empty()
+                      ? "delete its use: cooperative launches across devices are gone too."
+                      : fmt::format(
+                            "read it into an int, in any version, with "
+                            "cudaDeviceGetAttribute(&value, {}, device).",
+                            attribute);
+    return true;
+  }
+  return false;
+}
+
+void explain_error(Finding& finding, std::string_view source_line) {
+  if (explain_lookalike(finding, source_line) || explain_removed_property(finding)) return;
   const auto holds_one = [&](const std::vector<std::string_view>& words) {
-    return std::ranges::any_of(words, [&](auto word) { return contains(finding.message, word); });
+    return std::ranges::any_of(words,
+                               [&](auto word) { return compile::contains(finding.message, word); });
   };
-  for (const Lesson& lesson : known_mistakes()) {
-    if (!std::ranges::all_of(lesson.triggers, holds_one)) continue;
-    if (!lesson.message.empty()) replace_message(finding, std::string(lesson.message));
-    finding.kind = lesson.kind;
-    finding.why = lesson.why;
-    finding.fix = lesson.fix;
+  for (const KnownMistake& mistake : known_mistakes()) {
+    if (!std::ranges::all_of(mistake.triggers, holds_one)) continue;
+    if (!mistake.message.empty()) replace_message(finding, std::string(mistake.message));
+    finding.kind = mistake.kind;
+    finding.why = mistake.why;
+    finding.fix = mistake.fix;
     return;
   }
 }
 
-}  // namespace cdplab::compile
+/// Keeps the first few, and one for each line: the others there usually follow from it.
+std::vector<Finding> first_few(const std::vector<Finding>& findings, std::size_t count) {
+  std::vector<Finding> kept;
+  std::set<std::pair<std::string, int>> seen;
+  for (const Finding& finding : findings) {
+    const SourceLocation where =
+        finding.labels.empty() ? SourceLocation{finding.message} : finding.labels[0].where;
+    const bool is_new = seen.emplace(where.file, where.line).second;
+    const bool is_major = finding.kind == Kind::kLegacyApi &&
+                          std::ranges::count(kept, Kind::kLegacyApi, &Finding::kind) == 0;
+    if ((is_new && kept.size() < count) || is_major) kept.push_back(finding);
+  }
+  if (seen.size() > kept.size()) {
+    kept.back().notes.push_back(fmt::format("{} more not shown", seen.size() - kept.size()));
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<Finding> advise_on_build(
+    std::vector<Finding> findings,
+    const std::function<std::optional<std::string>(const std::string& file)>& source_of) {
+  std::string file;
+  std::string text;
+  std::vector<std::string_view> lines;
+  for (Finding& finding : findings) {
+    if (finding.kind != Kind::kCompileError || !finding.fix.empty()) continue;
+    const SourceLocation where =
+        finding.labels.empty() ? SourceLocation() : finding.labels[0].where;
+    if (where.line > 0 && where.file != file) {
+      file = where.file;
+      text = source_of(file).value_or("");
+      lines = compile::split_lines(text);
+    }
+    const bool has_line = where.line > 0 && where.line <= std::ssize(lines);
+    explain_error(finding, has_line ? lines[where.line - 1] : "");
+  }
+  return first_few(findings, has_error(findings) ? kErrorsShown : kWarningsShown);
+}
+
+}  // namespace cdplab::explain
