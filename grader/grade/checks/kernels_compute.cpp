@@ -19,6 +19,12 @@ class KernelsComputeCheck : public Check {
 
   void prepare(Job& job) const override { job.traces_results = true; }
 
+  /// That the host has computed nothing says nothing of how much the kernels have.
+  [[nodiscard]] std::optional<double> work_done(const Evidence& evidence,
+                                                bool is_right) const override {
+    return is_right ? std::nullopt : Check::work_done(evidence, false);
+  }
+
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {
     for (const course::Parameter& array : evidence.lab.parameters) {
       if (!array.is_array || array.is_read_only) continue;
