@@ -8,6 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "explain/causes.hpp"
+#include "explain/compiler_advice.hpp"
 
 namespace cdplab::debug {
 
@@ -18,7 +19,13 @@ Target program_target(compile::HostProgram host, const execute::ProgramSettings&
   Target target{.has_own_output = true};
   for (const compile::UserFile& file : host.files)
     target.files.push_back({file.name, file.path, file.text});
-  if (has_error(host.findings)) throw DoesNotCompile(host.findings, target.files);
+  if (has_error(host.findings)) {
+    const auto source_of = [&](const std::string& name) {
+      const std::string* text = host.text_of(name);
+      return text == nullptr ? std::string() : *text;
+    };
+    throw DoesNotCompile(explain::advise_on_build(host.findings, source_of), target.files);
+  }
   target.title = fmt::format("{}, schedule {}",
                              std::filesystem::path(host.files.front().name).filename().string(),
                              settings.schedule.name);
