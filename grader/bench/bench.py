@@ -167,9 +167,26 @@ class Bench:
             bound(max(longer, larger), round(1.2 * factor, 1), "x"),
         )
 
+    def step(self) -> None:
+        """A step back from a run's end is the dearest, since it makes the whole run twice."""
+        steps = 4
+        for lab, case in [("10_quicksort", "shuffled"), ("12_mandelbrot", "whole")]:
+            words: Command = [name_of(lab), "--file", solution_of(lab), "--case", case]
+            scripts = ["run\n", "run\n" + "reverse-step\n" * steps]
+            feed = ["sh", "-c", 'printf %s "$0" | "$@"']
+            check: Command = [self.cdplab, "check", *words, "--gpu=off"]
+            run_once(check)
+            checked, ended, stepped = run_in_turns(
+                [check, *([*feed, script, self.cdplab, "debug", *words] for script in scripts)],
+                self.rounds,
+            )
+            seconds = max(stepped.seconds - ended.seconds, 1e-4) / steps
+            work = f"A step back in {name_of(lab)}, case {case}"
+            speed_row(work, seconds, "check --case", checked.seconds, 1)
+
 
 def main() -> None:
-    usual = ["check", "grade", "stencil", "tree", "scaling"]
+    usual = ["check", "grade", "stencil", "tree", "scaling", "step"]
     parser = argparse.ArgumentParser(prog="./cdplab bench", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"{', '.join(usual)} (the default), or gpu")
     parser.add_argument("--rounds", type=int, default=5, help="runs to take the median of")
