@@ -296,10 +296,10 @@ ByteMask RaceDetector::compare(const Record& old, const Probe& probe, ByteMask o
   return kept;
 }
 
-bool RaceDetector::is_tolerated(const Record& old, const Probe& probe, bool is_same_value) const {
+bool RaceDetector::is_tolerated(const Record& old, const Probe& probe, bool is_same_value) {
   // The records of copies and fills are as wide as a line.
   const bool are_threads = probe.access != nullptr && old.size != kLineBytes;
-  return are_threads && tolerant_.contains(probe.region) &&
+  return are_threads && probe.region->tolerates_same_value &&
          (is_same_value || !old.writes() || !probe.record.writes());
 }
 

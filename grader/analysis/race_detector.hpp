@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -29,9 +28,6 @@ class RaceDetector : public sim::Observer {
         report_(std::move(report)),
         takes_shortcuts_(limits.takes_shortcuts),
         records_(tracker, limits) {}
-
-  /// Lets threads write one value to an element of a region in any order, and read it meanwhile.
-  void tolerate_same_value(const sim::Region& region) { tolerant_.insert(&region); }
 
   [[nodiscard]] std::size_t bytes_kept() const override { return records_.bytes(); }
   void on_attach(const sim::Machine& machine) override;
@@ -82,7 +78,7 @@ class RaceDetector : public sim::Observer {
   /// @return Whether the two write the same value.
   bool judge(const Record& old, sim::LaneMask unordered, const Probe& probe, unsigned lane,
              ByteMask observed);
-  [[nodiscard]] bool is_tolerated(const Record& old, const Probe& probe, bool is_same_value) const;
+  [[nodiscard]] static bool is_tolerated(const Record& old, const Probe& probe, bool is_same_value);
   [[nodiscard]] Point point_of(const Probe& probe, unsigned lane) const;
   [[nodiscard]] static bool writes_same_value(const Record& old, unsigned old_lane,
                                               const Probe& probe, unsigned lane);
@@ -96,7 +92,6 @@ class RaceDetector : public sim::Observer {
   KernelTraits traits_;
   Roles roles_;
   Handovers handovers_{order_};
-  std::set<const sim::Region*> tolerant_;
   std::vector<RegionShadow> global_;    ///< By region.
   std::vector<std::uint32_t> touched_;  ///< The regions that have a shadow.
   std::vector<BlockState> blocks_;      ///< By slot.

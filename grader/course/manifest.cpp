@@ -115,6 +115,20 @@ void add_cases(const Settings& file, Lab& lab, const Job& pattern, const std::st
   }
 }
 
+void apply_tolerated_races(const Settings& table, Lab& lab) {
+  for (const std::string& name : table.keys()) {
+    const auto parameter = std::ranges::find(lab.parameters, name, &Parameter::name);
+    if (parameter == lab.parameters.end() || !parameter->is_array || parameter->is_read_only)
+      table.fail(name, fmt::format("there is no array `{}` that the answer may write", name));
+    const bool is_same_value = table.choice(name, {"same-value"}) == "same-value";
+    for (Case& each : lab.cases) {
+      if (each.job.entry == Entry::kHostWithHostPointers)
+        table.fail(name, "kernels never see a host's array; give [host] pointers = \"device\"");
+      each.job.arrays.at(parameter->array).tolerates_same_value = is_same_value;
+    }
+  }
+}
+
 }  // namespace
 
 void apply_marks(const Settings& settings, Lab& lab) {
@@ -138,8 +152,8 @@ void apply_marks(const Settings& settings, Lab& lab) {
 
 void read_manifest(Lab& lab, const std::string& seed) {
   const Settings manifest = Settings::load(lab.files.manifest, kLabFormat);
-  manifest.allow_only({"title", "track", "points", "weights", "errors", "kernel", "host", "limits",
-                       "view", "check", "case", "hint", "profile"});
+  manifest.allow_only({"title", "track", "points", "weights", "errors", "tolerate", "kernel",
+                       "host", "limits", "view", "check", "case", "hint", "profile"});
   lab.title = manifest.text("title");
   lab.track = manifest.text("track", "");
   Job pattern;
@@ -171,10 +185,12 @@ void read_manifest(Lab& lab, const std::string& seed) {
   read_profile_settings(
       manifest.table("profile"), pattern,
       [&](const std::string& name) { return find_input_file(lab, name, false); }, lab);
-  if (lab.files.hidden_cases.empty()) return;
-  const Settings hidden = Settings::load(lab.files.hidden_cases, kLabFormat);
-  hidden.allow_only({"case"});
-  add_cases(hidden, lab, pattern, "hidden/" + seed, true);
+  if (!lab.files.hidden_cases.empty()) {
+    const Settings hidden = Settings::load(lab.files.hidden_cases, kLabFormat);
+    hidden.allow_only({"case"});
+    add_cases(hidden, lab, pattern, "hidden/" + seed, true);
+  }
+  apply_tolerated_races(manifest.table("tolerate"), lab);
 }
 
 }  // namespace cdplab::course

@@ -41,6 +41,7 @@ sim::Address upload(CheckedDevice& checked, sim::StreamId stream, const Array& a
   sim::Device& device = checked.device();
   const sim::Address address = place_of(array, device);
   checked.trace(address, number, array);
+  device.machine().memory.find(address)->tolerates_same_value = array.tolerates_same_value;
   if (array.initialized) {
     device.enqueue(stream, sim::Copy{address, from, array.bytes.size()});
     device.wait_all();

@@ -79,6 +79,8 @@ struct Array {
   bool is_constant = false;  ///< It is no argument, but the `__constant__` variable of this name.
   std::uint32_t image_width = 0;  ///< If it is not 0, messages call the elements pixels.
   bool is_output = false;         ///< It is a mistake to leave an undefined value in it.
+  /// Unordered threads may write one value to an element, and read it meanwhile.
+  bool tolerates_same_value = false;
 };
 
 /// A pointer into one of Job::arrays.

@@ -33,6 +33,7 @@ class Region {
   std::size_t pitch = 0;            ///< From one row to the next, if the runtime chose that.
   Site allocated_at = 0;
   Site freed_at = 0;
+  bool tolerates_same_value = false;  ///< As in Array.
   std::string name;
   OriginMap origins;
   bool is_written_unseen = false;  ///< The host may write here and not say so.

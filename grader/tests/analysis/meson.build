@@ -10,6 +10,7 @@ suites += {
       'random_programs_test.cpp',
       'run_test.cpp',
       'undefined_test.cpp',
+      'tolerance_test.cpp',
       'volatile_test.cpp',
     ),
     'dependencies': execute_dep,

@@ -181,5 +181,27 @@ TEST(Npy, RefusesWhatItCannotHoldExactly) {
   }
 }
 
+Lab lab_that_tolerates(const std::string& setting) {
+  const scratch::ScratchCourse course;
+  course.edit_manifest("[kernel]", "tolerate." + setting + "\n[kernel]");
+  return course.lab();
+}
+
+TEST(ToleratedRace, MarksTheNamedArrayOfEveryCase) {
+  const Lab lab = lab_that_tolerates("out = 'same-value'");
+  ASSERT_TRUE(lab.cases.back().hidden);
+  for (const Case& each : lab.cases) {
+    EXPECT_FALSE(each.job.arrays.at(0).tolerates_same_value);
+    EXPECT_TRUE(each.job.arrays.at(1).tolerates_same_value);
+  }
+}
+
+TEST(ToleratedRace, NeedsAWritableArrayAndAKnownRace) {
+  EXPECT_THAT([] { return lab_that_tolerates("in = 'same-value'"); },
+              ThrowsMessage<InputError>(HasSubstr("lab.toml:4: there is no array `in`")));
+  EXPECT_THAT([] { return lab_that_tolerates("out = 'any'"); },
+              ThrowsMessage<InputError>(HasSubstr("same-value")));
+}
+
 }  // namespace
 }  // namespace cdplab::course
