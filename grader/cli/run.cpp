@@ -14,6 +14,7 @@
 #include "base/shell.hpp"
 #include "base/words.hpp"
 #include "cli/context.hpp"
+#include "compile/host/register_counts.hpp"
 #include "execute/host/host_run.hpp"
 #include "explain/causes.hpp"
 #include "explain/compiler_advice.hpp"
@@ -43,11 +44,13 @@ std::string run_again_command(const Arguments& arguments, const std::string& sch
   return command;
 }
 
-execute::ProgramRun run_built(const compile::HostProgram& host,
+execute::ProgramRun run_built(const compile::ProgramRequest& request,
+                              const compile::HostProgram& host,
                               const execute::ProgramSettings& settings) {
   if (has_error(host.findings)) return {.run = {.schedule = settings.schedule.name}};
   const sim::Program program(execute::modules_of(host.ptx), execute::user_files_of(host));
-  return execute::run_whole_program(host, program, settings);
+  return execute::run_whole_program(host, program, settings,
+                                    {.count_registers = compile::RegisterCounts(request)});
 }
 
 int build_and_run(const Arguments& arguments) {
@@ -58,9 +61,9 @@ int build_and_run(const Arguments& arguments) {
       .arguments = arguments.rest};
   const auto report_file = output_file(arguments, "--report", report::is_report);
   const auto page_file = output_file(arguments, "--html", report::is_page);
-  const compile::HostProgram host =
-      compile::build_program(program_request(arguments, arguments.all("FILE")));
-  execute::ProgramRun ran = run_built(host, settings);
+  const compile::ProgramRequest request = program_request(arguments, arguments.all("FILE"));
+  const compile::HostProgram host = compile::build_program(request);
+  execute::ProgramRun ran = run_built(request, host, settings);
 
   std::vector<Finding>& findings = ran.run.findings;
   for (Finding& finding : findings) {

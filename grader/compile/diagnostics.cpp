@@ -15,8 +15,9 @@ namespace {
 
 using Lines = std::span<const std::string_view>;
 
-/// Used before it is set, no return value, printf's arguments (three), `=` for `==`.
-constexpr int kTellingWarnings[] = {549, 940, 181, 224, 225, 187};
+/// Used before it is set, no return value, printf's arguments (three), `=` for `==`, a constant
+/// index past an array.
+constexpr int kTellingWarnings[] = {549, 940, 181, 224, 225, 187, 175};
 
 /// The first line of what a tool says about one problem.
 struct Diagnostic {

@@ -15,6 +15,7 @@ compile_dep = declare_dependency(
       'host/entry.cpp',
       'host/link.cpp',
       'host/program.cpp',
+      'host/register_counts.cpp',
       'host/units.cpp',
       'host/workshop.cpp',
       'landlock.cpp',

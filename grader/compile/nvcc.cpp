@@ -84,8 +84,8 @@ Finished build_device_code(const Workshop& workshop, const Unit& unit, Build& bu
   workshop.put(kSourceName, unit.text);
   for (const Header& header : unit.headers) workshop.put(header.name, header.text);
   Finished run = workshop.run(workshop.toolkit.nvcc_command(
-      {"-ptx", "-rdc=true", kArchitectureFlag, kLanguageFlag, "-I.", "-Xcompiler=-fmax-errors=20",
-       kSourceName, unit.optimized ? "-lineinfo" : "-G"},
+      {"-ptx", "-rdc=true", kArchitectureFlag, kLanguageFlag, kSubscriptFlag, "-I.",
+       "-Xcompiler=-fmax-errors=20", kSourceName, unit.optimized ? "-lineinfo" : "-G"},
       workshop.folder));
   const std::filesystem::path ptx = workshop.folder / kPtxName;
   if (run.exit.succeeded() && exists(ptx)) build.ptx = read_file(ptx);

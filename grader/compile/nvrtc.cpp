@@ -34,9 +34,9 @@ bool has_own_cache(const Library& nvrtc) {
 /// There is no include path, so a source that uses CCCL goes to nvcc at once. Under NVRTC those
 /// headers take about as long, and give `int64_t` another type.
 std::vector<std::string> nvrtc_options(const Library& nvrtc, bool optimized) {
-  std::vector<std::string> options = {"-rdc=true", kArchitectureFlag, kLanguageFlag,
-                                      "--no-source-include",
-                                      std::string("--pre-include=") + kPreludeName};
+  std::vector<std::string> options = {
+      "-rdc=true",    kArchitectureFlag,     kLanguageFlag,
+      kSubscriptFlag, "--no-source-include", std::string("--pre-include=") + kPreludeName};
   options.emplace_back(optimized ? "-lineinfo" : "-G");
   if (has_own_cache(nvrtc)) options.emplace_back("--no-cache");
   return options;

@@ -13,6 +13,8 @@ namespace cdplab::compile {
 /// The oldest GPUs that every supported toolkit builds for, and the language of all device code.
 inline constexpr const char* kArchitectureFlag = "-arch=compute_75";
 inline constexpr const char* kLanguageFlag = "-std=c++20";
+/// A constant index past an array. PTX no longer shows which array was meant, so no run can tell.
+inline constexpr const char* kSubscriptFlag = "--diag-warn=175";
 
 /// Paths are absolute. A piece that is missing has an empty one.
 struct Toolkit {

@@ -19,6 +19,7 @@ struct CheckedDevice::Parts {
       : witness(hooks.witness),
         log(recorder, standard),
         device(program, schedule, work_limits, observers_with(hooks), host) {
+    device.machine().registers.count_with(hooks.count_registers);
     if (standard == Standard::kWholeProgram && witness == nullptr && hooks.finds_races)
       others.start(device.machine());
     if (witness == nullptr) return;

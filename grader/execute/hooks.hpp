@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/observer.hpp"
+#include "sim/register_needs.hpp"
 
 namespace cdplab::execute {
 
@@ -16,6 +17,7 @@ struct Hooks {
   std::vector<sim::Observer*> observers;
   Witness* witness = nullptr;
   bool finds_races = true;
+  sim::RegisterCounter count_registers;
 };
 
 }  // namespace cdplab::execute

@@ -16,9 +16,9 @@ struct Pass {
 Pass run_pass(const Workshop& workshop, const Unit& unit, std::vector<std::string> arguments) {
   workshop.put(kSourceName, unit.text);
   for (const Header& header : unit.headers) workshop.put(header.name, header.text);
-  arguments.insert(arguments.end(),
-                   {"-rdc=true", "--keep", kArchitectureFlag, "-code=compute_75", kLanguageFlag,
-                    "--extended-lambda", "-I.", "-Xcompiler=-fmax-errors=20", kSourceName});
+  arguments.insert(arguments.end(), {"-rdc=true", "--keep", kArchitectureFlag, "-code=compute_75",
+                                     kLanguageFlag, kSubscriptFlag, "--extended-lambda", "-I.",
+                                     "-Xcompiler=-fmax-errors=20", kSourceName});
   Pass pass{workshop.run(workshop.toolkit.nvcc_command(arguments, workshop.folder))};
   if (!pass.nvcc.exit.succeeded()) return pass;
   pass.ptx = read_file(workshop.folder / "submission.ptx");

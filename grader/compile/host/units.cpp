@@ -60,6 +60,7 @@ inline cudaError_t cudaMemAdvise(const void* p, size_t n, cudaMemoryAdvise advic
 constexpr Dialect kUsualDialect = {75, "c++17", ""};
 constexpr Dialect kLenientDialect = {75, "c++20", kRemovedCalls};
 constexpr Dialect kH100Dialect = {90, "c++20", kRemovedCalls};
+constexpr int kFirstWithReservedShared = 80;
 
 bool may_need_newer_gpu(const Finding& error) {
   const std::array signs = {"\"__", "cluster", "sm_", "wmma", "atomicAdd"};
@@ -67,6 +68,16 @@ bool may_need_newer_gpu(const Finding& error) {
     return error.message.find(sign) != std::string::npos;
   };
   return std::ranges::any_of(signs, shows);
+}
+
+// Tiles of more than 32 threads keep their barriers in shared memory that the system reserves from
+// compute_80 on. The front end's output names what is instantiated.
+bool needs_reserved_shared_memory(const Workshop& workshop, const std::vector<Object>& units) {
+  return std::ranges::any_of(units, [&](const Object& unit) {
+    const fs::path code = (workshop.folder / unit.file).replace_extension(".cudafe1.gpu");
+    return unit.has_device_code &&
+           contains(read_file(code, kLargestModule), "__static_size_multi_warp_tile_base");
+  });
 }
 
 std::string extension_of(const std::string& name) {
@@ -151,10 +162,11 @@ Finished run_nvcc(const Workshop& workshop, const Dialect& dialect, const std::s
   std::vector<std::string> arguments = {"-c", file, "-Xcompiler", fmt::format("@{}", kFlagsFile)};
   if (!file.ends_with(".c")) arguments.push_back(fmt::format("-std={}", dialect.language));
   if (file.ends_with(".cu")) {
-    arguments.insert(arguments.end(), {optimized ? "-lineinfo" : "-G", "-rdc=true", "--keep",
-                                       "--extended-lambda", "--expt-relaxed-constexpr",
-                                       fmt::format("-arch=compute_{}", dialect.architecture),
-                                       fmt::format("-code=compute_{}", dialect.architecture)});
+    arguments.insert(arguments.end(),
+                     {optimized ? "-lineinfo" : "-G", "-rdc=true", "--keep", "--extended-lambda",
+                      "--expt-relaxed-constexpr", kSubscriptFlag,
+                      fmt::format("-arch=compute_{}", dialect.architecture),
+                      fmt::format("-code=compute_{}", dialect.architecture)});
   }
   Command command = workshop.toolkit.nvcc_command(arguments, workshop.folder);
   command.environment["DEPENDENCIES_OUTPUT"] = kHeadersFile;
@@ -218,7 +230,12 @@ std::vector<Object> compile_units(const Workshop& workshop, const ProgramRequest
     units = compile_as(dialect, workshop, request, program);
     return !has_error(program.findings);
   };
-  if (try_as(kUsualDialect) || try_as(kLenientDialect)) return units;
+  for (const Dialect& dialect : {kUsualDialect, kLenientDialect}) {
+    if (!try_as(dialect)) continue;
+    if (needs_reserved_shared_memory(workshop, units))
+      try_as({kFirstWithReservedShared, dialect.language, dialect.prelude});
+    return units;
+  }
   if (std::ranges::any_of(program.findings, may_need_newer_gpu)) try_as(kH100Dialect);
   return units;
 }

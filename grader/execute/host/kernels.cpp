@@ -5,7 +5,9 @@
 #include <cstring>
 #include <utility>
 
+#include "explain/fault_texts.hpp"
 #include "model/h100.hpp"
+#include "sim/machine.hpp"
 
 namespace cdplab::execute::host {
 namespace {
@@ -37,10 +39,24 @@ Refusal refused_launch(const sim::KernelLaunch& launch, const sim::KernelInfo& k
     refusal.why = fmt::format(
         "a block of this kernel holds at most {} threads, at most 64 deep, "
         "and a grid is at most 65,535 blocks high and deep.",
-        thread_limit(kernel));
+        kernel.most_threads());
     refusal.fix = "use more blocks of fewer threads. The order is <<<blocks, threads>>>.";
   }
   return refusal;
+}
+
+void check_registers(Call& call, const sim::KernelLaunch& launch) {
+  sim::Machine& machine = call.context().device.machine();
+  const sim::Function& kernel = machine.code.functions[launch.kernel];
+  const auto objection = machine.registers.objection(kernel, launch.block.volume());
+  if (!objection) return;
+  const explain::FaultText& text = explain::text_of(sim::Problem::kTooManyRegisters);
+  throw Refusal{
+      .code = cudaErrorLaunchOutOfResources,
+      .kind = text.kind,
+      .problem = fmt::format("is refused, so {} does not run: it has {}", kernel.name, *objection),
+      .why = std::string(text.why),
+      .fix = std::string(text.fix)};
 }
 
 void check_fits_at_once(Call& call, const sim::KernelLaunch& launch,
@@ -78,7 +94,16 @@ int dynamic_shared_limit(Call& call, const sim::KernelInfo& kernel) {
   return int(sim::kDefaultSharedLimit) - int(kernel.static_shared_bytes);
 }
 
-int thread_limit(const sim::KernelInfo& kernel) { return int(kernel.most_threads()); }
+int thread_limit(Call& call, const sim::KernelInfo& kernel) {
+  sim::Machine& machine = call.context().device.machine();
+  return int(machine.registers.most_threads(machine.code.functions[kernel.id]));
+}
+
+int registers_of(Call& call, const sim::KernelInfo& kernel) {
+  sim::Machine& machine = call.context().device.machine();
+  return machine.registers.registers(machine.code.functions[kernel.id], kernel.most_threads())
+      .value_or(h100::kAssumedRegisters);
+}
 
 int resident_blocks(Call& call, const sim::KernelInfo& kernel, int threads,
                     std::size_t dynamic_shared_bytes) {
@@ -101,6 +126,7 @@ Operation kernel_operation(Call& call, const cudaKernelNodeParams& launch,
   if (!call.context().device.accepts(work, shared_limit + int(kernel.static_shared_bytes))) {
     throw refused_launch(work, kernel, shared_limit);
   }
+  check_registers(call, work);
   if (work.cooperative) check_fits_at_once(call, work, kernel);
 
   if (kernel.launches_grids) call.context().launching_kernels.insert(kernel.id);

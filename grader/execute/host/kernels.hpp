@@ -12,7 +12,8 @@ namespace cdplab::execute::host {
 /// What a launch may ask for, besides the kernel's static shared memory.
 [[nodiscard]] int dynamic_shared_limit(Call& call, const sim::KernelInfo& kernel);
 
-[[nodiscard]] int thread_limit(const sim::KernelInfo& kernel);
+[[nodiscard]] int thread_limit(Call& call, const sim::KernelInfo& kernel);
+[[nodiscard]] int registers_of(Call& call, const sim::KernelInfo& kernel);
 
 [[nodiscard]] int resident_blocks(Call& call, const sim::KernelInfo& kernel, int threads,
                                   std::size_t dynamic_shared_bytes);

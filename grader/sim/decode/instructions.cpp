@@ -180,7 +180,10 @@ void decode_atomic(Emitter& out, Opcode& opcode, Operands operands) {
   require(op.update != nullptr);
   const ptx::Type type = opcode.take_type();
   op.bytes = std::uint8_t(type.bytes());
-  op.unset_rule = name == "exch" ? UnsetRule::kMove : UnsetRule::kSpread;
+  op.unset_rule = name == "exch"  ? UnsetRule::kMove
+                  : name == "and" ? UnsetRule::kAnd
+                  : name == "or"  ? UnsetRule::kOr
+                                  : UnsetRule::kSpread;
   set_sources(out, op, operands.subspan(1), type);
   out.address(operands[0], op);
   out.emit(op);

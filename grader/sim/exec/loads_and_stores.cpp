@@ -175,6 +175,12 @@ LaneMask lanes_inside(const Region& region, const Addresses& addresses, LaneMask
 }
 
 void announce(const Cursor& cursor, const Op& op, Access access) {
+  // Cooperative groups pass values through their own memory in ways that only NVIDIA may rely on.
+  const std::uint32_t reserved = cursor.machine.code.reserved_shared_slot;
+  if (reserved != 0 && op.strength.scope == Scope::kNone &&
+      access.region->kind == RegionKind::kShared && access.region->id == reserved) {
+    return;
+  }
   access.strength = op.strength;
   access.warp = &cursor.warp;
   access.bytes = op.bytes * op.count;
@@ -219,6 +225,15 @@ Undefined follow_update(const Cursor& cursor, const Op& op, unsigned lane, Place
     if (found.bits != 0) stored = found;
     if (!writes) stored = {};
     if (stored.bits != 0 && !op.compares) stored = computed_from(cursor, op, lane, stored.origin);
+  } else if (op.unset_rule != UnsetRule::kMove) {
+    // Bits may be set up one at a time, as the barriers of cooperative groups are.
+    const Word decisive = op.unset_rule == UnsetRule::kOr ? Word(kAllBits) : 0;
+    const auto operand = Word(cursor.source(op.sources[0])[lane]);
+    const std::uint64_t bits = (found.bits & (stored.bits | (operand ^ decisive))) |
+                               (stored.bits & (read_word<Word>(place.data) ^ decisive));
+    const OriginId origin = stored.bits != 0 ? stored.origin : found.origin;
+    stored =
+        bits == 0 ? Undefined{} : Undefined{bits, computed_from(cursor, op, lane, origin).origin};
   }
   if (place.written != nullptr) write_word<Word>(place.written, ~stored.bits);
   if (stored.bits != 0) store_origin(cursor, op, lane, place, stored.origin);
@@ -247,8 +262,8 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& a
               .addresses = addresses.data(),
               .values = {updated.data()}});
   }
-  write_word<Word>(place.data, updated[lane]);
   const Undefined found = follow_update<Word>(cursor, op, lane, place, writes);
+  write_word<Word>(place.data, updated[lane]);
   if (Word(updated[lane]) != old) cursor.machine.progress.note_change();
   result = old;
   set_undefined(*cursor.frame, op.results[0], lane, found);

@@ -47,6 +47,11 @@ const Journey kJourneys[] = {
      "__global__ void drop(int* h) { delete[] h; }"},
     {"ThroughAnAtomic", 2, UNSET "atomicAdd(p, x);", {2, 1}},
     {"AtomicThatNobodyUses", 1, UNSET "s[1] = 0; atomicAdd(s + 1, x); atomicAdd(s + 1, 1);", {}},
+    {"BitsSetByAtomics",
+     1,
+     "__shared__ int s; atomicAnd(&s, ~1); atomicOr(&s, 2); *p = s & 3;",
+     {}},
+    {"BitsThatNoAtomicSets", 1, "__shared__ int s; atomicOr(&s, 2);\n *p = s & 3;", {1}},
     {"Overwritten", 2, UNSET "p[t] = x + 1; p[t] = 2;", {}},
     {"TimesZero", 1, UNSET "*p = x * p[1];", {}},
     {"TimesZeroMayBeNan", 1, UNSET "*p = __int_as_float(x) * p[1];", {2, 1}},
@@ -165,7 +170,7 @@ TEST(UndefinedValues, ManagedMemoryIsSetByTheHostsWrites) {
   Host host("p[t] += 1;");
   std::array<int, 16> managed{};
   const auto start = reinterpret_cast<sim::Address>(managed.data());
-  host.device().map(managed.data(), sizeof managed);
+  host.device().map(start, reinterpret_cast<std::uint8_t*>(managed.data()), sizeof managed);
   host.device().start_unset(start);
   host.device().host_writes(start, 32);
   host.launch(start);

@@ -109,6 +109,18 @@ TEST(Compile, KeepsLineNumbersHoweverTheFileWasSaved) {
   }
 }
 
+TEST(Compile, WarnsOfAConstantIndexPastALocalArray) {
+  const Compiled compiled =
+      Compiler({}).compile({"__global__ void k(int* p) {\n int a[2] = {}, c[2] = {};\n a[2] = 1;\n "
+                            "*p = a[*p] + c[*p];\n}",
+                            "k.cu",
+                            "k",
+                            {"int*"}});
+  ASSERT_EQ(compiled.findings.size(), 1U);
+  EXPECT_EQ(compiled.findings[0].kind, Kind::kCompileWarning);
+  EXPECT_EQ(compiled.findings[0].labels.at(0).where.line, 3);
+}
+
 TEST(Compile, WarnsOfLikelyBugsButNotOfUnusedNames) {
   const Compiled compiled =
       compile_source("__global__ void work(int*, int) {\n int idle;\n printf(\"%d\", 1.5);\n}");

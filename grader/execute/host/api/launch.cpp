@@ -62,8 +62,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   return api(__func__, [&](Call& call) {
     const sim::KernelInfo& kernel = kernel_named(call, function);
     out(attributes) = {.sharedSizeBytes = kernel.static_shared_bytes,
-                       .maxThreadsPerBlock = thread_limit(kernel),
-                       .numRegs = h100::kAssumedRegisters,
+                       .maxThreadsPerBlock = thread_limit(call, kernel),
+                       .numRegs = registers_of(call, kernel),
                        .ptxVersion = call.session().host().architecture,
                        .binaryVersion = 90,
                        .maxDynamicSharedSizeBytes = dynamic_shared_limit(call, kernel),
