@@ -1,5 +1,7 @@
 #include "lms/source_text.hpp"
 
+#include <utility>
+
 #include "base/code_tokens.hpp"
 
 namespace cdplab::lms {
@@ -20,17 +22,21 @@ std::vector<std::string> kernels_defined(std::string_view source) {
   std::vector<std::string> defined;
   std::vector<std::string> in_head;
   std::string_view previous;
+  std::string_view before_previous;
   bool global = false;
+  bool device = false;
   const std::string text = ascii_only(source);
   for (const std::string_view token : code_tokens(text)) {
     if (token == "__global__") global = true;
-    if (token == "(" && global) in_head.emplace_back(previous);
+    if (token == "__device__") device = true;
+    const bool may_be_entry = global || (before_previous == "void" && !device);
+    if (token == "(" && may_be_entry) in_head.emplace_back(previous);
     if (token == "{") defined.insert(defined.end(), in_head.begin(), in_head.end());
     if (token == "{" || token == ";") {
-      global = false;
+      global = device = false;
       in_head.clear();
     }
-    previous = token;
+    before_previous = std::exchange(previous, token);
   }
   return defined;
 }

@@ -19,10 +19,10 @@ class KernelsComputeCheck : public Check {
 
   void prepare(Job& job) const override { job.traces_results = true; }
 
-  /// That the host has computed nothing says nothing of how much the kernels have.
-  [[nodiscard]] std::optional<double> work_done(const Evidence& evidence,
-                                                bool is_right) const override {
-    return is_right ? std::nullopt : Check::work_done(evidence, false);
+  /// An answer that computes nothing meets it too. The other checks leave out what the host made.
+  [[nodiscard]] std::optional<double> work_done(const Evidence& /*evidence*/,
+                                                bool /*is_right*/) const override {
+    return std::nullopt;
   }
 
   [[nodiscard]] Findings judge(const Evidence& evidence) const override {

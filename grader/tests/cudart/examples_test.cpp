@@ -57,7 +57,7 @@ TEST(Examples, StormLosesMostChildrenUnlessThePoolIsLarger) {
   EXPECT_EQ(wrong.status, 1);
   const Ran mended = example("storm", "16384");
   EXPECT_THAT(mended.out, StartsWith("16384 of 16384"));
-  EXPECT_EQ(mended.err, "");
+  EXPECT_TRUE(mended.findings.empty()) << mended.err;
 }
 
 }  // namespace

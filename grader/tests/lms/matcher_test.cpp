@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "fixtures.hpp"
+#include "lms/source_text.hpp"
 #include "lms/text.hpp"
 
 namespace cdplab::lms {
@@ -16,6 +17,12 @@ Match match_on_disk(const Files& files) {
   const TemporaryFolder folder;
   for (const auto& [path, content] : files) write_file(folder.path() / path, content);
   return match_folder(folder.path(), kLabs);
+}
+
+TEST(EntryNames, IncludeHostFunctions) {
+  EXPECT_EQ(kernels_defined("__device__ void helper(int) {} void declared(int);"
+                            "__global__ void add(int) {} void scan(int n) { add<<<1, n>>>(n); }"),
+            (Words{"add", "scan"}));
 }
 
 struct ChoiceCase {
