@@ -10,6 +10,7 @@
 #include "base/hash.hpp"
 #include "course/manifest.hpp"
 #include "course/scripts.hpp"
+#include "course/views.hpp"
 
 namespace cdplab::course {
 namespace {
@@ -104,22 +105,6 @@ void set_hashes(Lab& lab, const std::string& seed) {
                             reference, lab.skeleton});
 }
 
-/// If the lab's `[view]` is an image, findings speak of that array's elements as pixels.
-void mark_images(Lab& lab) {
-  const auto parameter = [&](const char* key) {
-    return lab.view.contains(key) ? lab.parameter(lab.view.at(key)) : nullptr;
-  };
-  const Parameter* pixels = parameter("pixels");
-  const Parameter* width = parameter("width");
-  if (pixels == nullptr || !pixels->is_array || width == nullptr || width->is_array) return;
-  for (Case& each : lab.cases) {
-    Array& image = each.job.arrays[pixels->array];
-    const double columns = lab.scalar(each, width->name);
-    const std::size_t count = image.bytes.size() / image.element_bytes;
-    if (columns >= 1 && columns <= double(count)) image.image_width = std::uint32_t(columns);
-  }
-}
-
 }  // namespace
 
 Course::Course(CourseOptions options) : options_(std::move(options)) {
@@ -176,7 +161,7 @@ Lab Course::load(std::string_view name) const {
   lab.solution = text_or_nothing(lab.files.solution);
   read_manifest(lab, seed_);
   find_scripts(lab);
-  mark_images(lab);
+  prepare_view(lab);
   if (settings_.has("track")) lab.track = found.track;
   apply_marks(settings_, lab);
   apply_marks(settings_.table("labs").table(lab.name), lab);

@@ -24,6 +24,7 @@ course_sources = files(
   'root.cpp',
   'scripts.cpp',
   'settings.cpp',
+  'views.cpp',
 )
 # conda's toml++ has no pkg-config file, and is only headers.
 toml_dep = dependency('tomlplusplus', include_type: 'system', required: false)

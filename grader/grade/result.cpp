@@ -45,7 +45,16 @@ Result blank_result(const course::Lab& lab, Status status) {
   result.provenance.tools["cdplab"] = version();
   result.provenance.tools["build"] = compile::build_fingerprint();
   result.parameters = lab.parameters;
-  result.view = lab.view;
+  result.views = course::views_of(lab);
+  for (const course::Parameter& array : lab.parameters) {
+    const auto compares = [&](const course::CheckUse& check) {
+      return check.name == "arrays" &&
+             std::ranges::count(check.settings.texts("arrays"), array.name) > 0;
+    };
+    if (array.is_array && !array.is_read_only && std::ranges::none_of(lab.checks, compares)) {
+      result.uncompared_arrays.push_back(array.name);
+    }
+  }
   return result;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "course/lab.hpp"
+#include "course/views.hpp"
 #include "grade/expected.hpp"
 #include "model/finding.hpp"
 #include "model/run.hpp"
@@ -96,7 +97,9 @@ struct Result {
   /// For excerpts and pictures; not written to JSON.
   std::string source;
   std::vector<course::Parameter> parameters;
-  std::map<std::string, std::string> view;
+  std::vector<course::View> views;
+  /// Outputs that no `arrays` check names. The solution's values are only one right answer there.
+  std::vector<std::string> uncompared_arrays;
 };
 
 /// The kinds of its errors and their effects, in order, and then the checks that it fails.

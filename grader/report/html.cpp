@@ -107,7 +107,7 @@ Json lab_page_data(const grade::Result& result, PageSize size, std::size_t budge
                {"status", grade::status_name(result.status)},
                {"partial", result.partial},
                {"ranOn", result.ran_on},
-               {"view", result.view},
+               {"views", result.views},
                {"sources", Json::array()},
                {"findings", Json::array()},
                {"cases", Json::array()}};

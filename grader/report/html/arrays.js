@@ -1,6 +1,6 @@
 // The arrays after a run, and the story of the selected element.
 /* global el, fill, button, panel, plural, clamp */
-/* exported arraysPanel, elementStory, lastWriter */
+/* exported arraysPanel, elementStory, lastWriter, valueText */
 "use strict";
 
 const CELLS_IN_VIEW = 64;
@@ -15,6 +15,14 @@ function valueText(value) {
   return value === "?" ? "unset" : value;
 }
 
+/** A struct is given with its members' names, unless none of them is set. */
+function elementText(array, value) {
+  if (!array.members) return valueText(value);
+  const numbers = value.replace(/[{}]/g, "").split(",");
+  if (numbers.every((number) => number === "?")) return "unset";
+  return `{${numbers.map((number, i) => `${array.members[i]}: ${valueText(number)}`).join(", ")}}`;
+}
+
 function elementStory(run, array, i) {
   const writes = array.writes.filter(([element]) => element === array.first + i);
   const steps = writes
@@ -22,8 +30,7 @@ function elementStory(run, array, i) {
     .map(([, value, grid, block, thread, site]) =>
       el(
         "li",
-        "Set to ",
-        el("b", value),
+        array.members ? "Written" : ["Set to ", el("b", value)],
         ` by ${run.threadText(grid, block, thread)} of `,
         run.gridButton(grid),
         run.siteLink(site),
@@ -38,12 +45,16 @@ function elementStory(run, array, i) {
     el(
       "h4",
       el("code", `${array.name}[${array.first + i}]`),
-      ` is ${valueText(array.values[i])} `,
-      array.wrong[i] && el("span.flag", `✗ expected ${valueText(array.expected[i])}`)
+      ` is ${elementText(array, array.values[i])} `,
+      array.wrong[i] &&
+        el(
+          "span.flag",
+          array.uncompared ? "✗ wrong" : `✗ expected ${elementText(array, array.expected[i])}`
+        )
     ),
     el(
       "ul",
-      el("li", `At the start it was ${valueText(array.input[i])}.`),
+      el("li", `At the start it was ${elementText(array, array.input[i])}.`),
       writes.length > steps.length &&
         el("li", `${plural(writes.length - steps.length, "write")} came first.`),
       steps.length > 0 ? steps : untold && el("li", untold)
@@ -122,7 +133,8 @@ class ArrayView {
       " ",
       el("code", valueText(array.values[i])),
       " ",
-      array.wrong[i] && el("small.flag", `✗ want ${valueText(array.expected[i])}`)
+      array.wrong[i] &&
+        el("small.flag", array.uncompared ? "✗ wrong" : `✗ want ${valueText(array.expected[i])}`)
     );
   }
 

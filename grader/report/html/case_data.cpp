@@ -27,8 +27,11 @@ std::span<const std::uint32_t> wrong_in(const grade::ScheduleRun& run, std::size
 }
 
 bool is_pictured(const grade::Result& result, const course::Parameter& parameter) {
-  return std::ranges::any_of(result.view,
-                             [&](const auto& entry) { return entry.second == parameter.name; });
+  return std::ranges::any_of(result.views, [&](const course::View& view) {
+    return std::ranges::any_of(view, [&](const auto& entry) {
+      return entry.first != "kind" && entry.second == parameter.name;
+    });
+  });
 }
 
 /// Of a long array, the part with the first wrong element.
@@ -111,11 +114,15 @@ void add_writes(Json& data, const Run& run, const course::Parameter& parameter,
   for (const std::size_t i : told) {
     if (rows.size() + writes[i].size() > caps.writes) continue;
     for (const ArrayAccess* write : writes[i]) {
-      rows.push_back(Json::array(
-          {write->element,
-           parameter.element.is_number() ? parameter.type.text_of(write->value) : "a member",
-           grid_number(write->thread.grid), write->thread.block, write->thread.thread,
-           write->site}));
+      Json row =
+          Json::array({write->element,
+                       parameter.element.is_number() ? parameter.type.text_of(write->value) : "",
+                       grid_number(write->thread.grid), write->thread.block, write->thread.thread,
+                       write->site});
+      // One assignment of a struct is a write for each member.
+      if (parameter.element.is_number() || rows.empty() || rows.back() != row) {
+        rows.push_back(std::move(row));
+      }
     }
   }
   data["writes"] = std::move(rows);
@@ -136,14 +143,18 @@ Json array_outcome_data(const grade::CaseDetail& detail, const grade::ScheduleRu
   return data;
 }
 
-Json array_setting_data(const grade::CaseDetail& detail, const course::Parameter& parameter,
-                        const ElementWindow& window) {
+Json array_setting_data(const grade::Result& result, const grade::CaseDetail& detail,
+                        const course::Parameter& parameter, const ElementWindow& window) {
   const Array& array = detail.job.arrays[parameter.array];
   Json data = {{"name", parameter.name},
                {"size", element_count(array)},
                {"first", window.first},
                {"readOnly", parameter.is_read_only},
                {"traced", array.trace != Trace::kNone}};
+  if (std::ranges::count(result.uncompared_arrays, parameter.name) > 0) data["uncompared"] = true;
+  for (const course::Field& field : parameter.element.fields) {
+    if (!field.name.empty()) data["members"].push_back(field.name);
+  }
   const std::string expected = pack_values(detail.expected.arrays, parameter, window);
   const std::string input = pack_values(ArrayResult{array.initialized ? array.bytes : Bytes{}},
                                         parameter.element, window);
@@ -167,7 +178,7 @@ Json case_data(const grade::Result& result, const grade::CaseDetail& detail, con
     const course::Parameter& parameter = result.parameters[i];
     if (parameter.is_array) {
       const ElementWindow window = window_of(result, detail, parameter, caps);
-      data["arrays"].push_back(array_setting_data(detail, parameter, window));
+      data["arrays"].push_back(array_setting_data(result, detail, parameter, window));
     } else if (const auto* bytes = std::get_if<Bytes>(&detail.job.arguments.at(i))) {
       data["scalars"][parameter.name] = element_text({*bytes}, parameter.element, 0);
     }
@@ -183,6 +194,9 @@ Json case_run_data(const grade::Result& result, const grade::CaseDetail& detail,
     if (!parameter.is_array) continue;
     const ElementWindow window = window_of(result, detail, parameter, caps);
     data["arrays"].push_back(array_outcome_data(detail, run, parameter, window, caps));
+  }
+  for (const course::View& view : result.views) {
+    data["pictures"].push_back(picture_data(result, view, detail.job, run.run, caps));
   }
   return data;
 }

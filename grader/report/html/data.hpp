@@ -51,7 +51,11 @@ inline constexpr Caps kSmallCaps{.grids = 500, .lines = 300, .elements = 512, .w
 [[nodiscard]] Json case_data(const grade::Result& result, const grade::CaseDetail& detail,
                              const Caps& caps);
 
-/// run_data() and the arrays.
+/// What one of the lab's pictures needs of a run besides its arrays; null for most kinds.
+[[nodiscard]] Json picture_data(const grade::Result& result, const course::View& view,
+                                const Job& job, const Run& run, const Caps& caps);
+
+/// run_data(), the arrays and picture_data().
 [[nodiscard]] Json case_run_data(const grade::Result& result, const grade::CaseDetail& detail,
                                  const grade::ScheduleRun& run, const Caps& caps);
 

@@ -1,5 +1,6 @@
 // Chooses a case and a schedule, and shows every view of that run.
 /* global el, fill, mark, plural, Run, treePanel, timelinePanel, outputPanel, arraysPanel, graphPanel, imagePanel */
+/* global rangesPanel, stepsPanel, cellsPanel */
 /* exported Explorer, choices */
 "use strict";
 
@@ -30,6 +31,9 @@ function choices(legend, options, onChoose) {
 const PICTURES = new Map([
   ["graph", graphPanel],
   ["image", imagePanel],
+  ["ranges", rangesPanel],
+  ["steps", stepsPanel],
+  ["cells", cellsPanel],
 ]);
 
 class Explorer {
@@ -123,13 +127,12 @@ class Explorer {
     const others = runs
       .filter((other) => other !== data)
       .map((other) => () => new Run(other, detail, this.sources));
-    const picture = PICTURES.get(this.lab.view.kind);
     this.run = run;
     fill(
       this.views,
       !data.finished &&
         el("p.flag", "▲ This run was stopped early. What follows is its state at that point."),
-      picture && picture(run, this.lab.view),
+      this.lab.views.map((view, i) => PICTURES.get(view.kind)(run, view, data.pictures[i])),
       run.selected ? [treePanel(run), timelinePanel(run, others)] : el("p", "No kernel ran."),
       outputPanel(run),
       arraysPanel(run)

@@ -13,6 +13,9 @@ foreach mark, parts : {
     'arrays.js',
     'graph.js',
     'image.js',
+    'ranges.js',
+    'steps.js',
+    'cells.js',
     'explorer.js',
     'page.js',
   ],
@@ -32,7 +35,14 @@ html_template = configure_file(
 report_dep = declare_dependency(
   link_with: static_library(
     'html',
-    files('../html.cpp', 'case_data.cpp', 'finding_data.cpp', 'page_data.cpp', 'run_data.cpp'),
+    files(
+      '../html.cpp',
+      'case_data.cpp',
+      'finding_data.cpp',
+      'page_data.cpp',
+      'picture_data.cpp',
+      'run_data.cpp',
+    ),
     html_template,
     dependencies: [report_dep, json_dep],
   ),

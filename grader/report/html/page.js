@@ -6,7 +6,7 @@
 /** A whole program is shown as a lab with one nameless case. */
 function programAsLab(program) {
   const detail = { arrays: [], scalars: {}, lines: [], runs: [program.run] };
-  return { ...program, view: {}, cases: [{ detail }] };
+  return { ...program, views: [], cases: [{ detail }] };
 }
 
 function verdictWords(lab) {

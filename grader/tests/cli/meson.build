@@ -3,6 +3,7 @@ suites += {
     'sources': files(
       'doctor_test.cpp',
       'editor_test.cpp',
+      'example_course_test.cpp',
       'format1_test.cpp',
       'help_test.cpp',
       'installed_test.cpp',
@@ -20,6 +21,14 @@ test(
   cdplab_exe,
   args: ['verify', '--no-cache'],
   env: {'CDPLAB_ROOT': meson.project_source_root(), 'CDPLAB_COURSE': ''},
+  timeout: 1800,
+)
+
+test(
+  'example-course',
+  cdplab_exe,
+  args: ['verify', '--no-cache', '--course', meson.project_source_root() / 'example-course'],
+  env: {'CDPLAB_ROOT': meson.project_source_root()},
   timeout: 1800,
 )
 

@@ -46,14 +46,15 @@ class Package : public testing::Test {
              {"PATH", path}, {"CDPLAB_SANDBOX", sandbox}, {"XDG_CACHE_HOME", top() / "cache"}}});
   }
 
-  void make(const std::string& platform, const std::string& out) const {
-    const Finished made =
-        run({built_program(), platform, out, "--labs", "3", "--course", "course.toml"});
+  void make(const std::string& platform, const std::string& out, const std::string& labs = "3",
+            const std::string& course = "course.toml") const {
+    const Finished made = run({built_program(), platform, out, "--labs", labs, "--course", course});
     ASSERT_TRUE(made.exit.succeeded()) << made.err;
   }
 
-  void lay_out_gradescope() const {
-    make("gradescope", "package.zip");
+  void lay_out_gradescope(const std::string& labs = "3",
+                          const std::string& course = "course.toml") const {
+    make("gradescope", "package.zip", labs, course);
     lms::walk(top() / "package.zip", [&](const lms::Entry& entry) {
       write_file(top() / "source" / entry.path, entry.read(entry.size));
     });
@@ -104,6 +105,20 @@ TEST_F(Package, GradesOnGradescopeWithoutASolution) {
   const json unprotected = on_gradescope(solution(), "none");
   EXPECT_FALSE(unprotected.contains("score"));
   EXPECT_THAT(unprotected["output"], HasSubstr("not your fault"));
+}
+
+TEST_F(Package, GradesTheExampleCourseOnGradescope) {
+  const fs::path course = fs::path(CDPLAB_SOURCE_DIR) / "example-course";
+  lay_out_gradescope("bfs_step,running_total,bezier,merge_sort", course);
+  for (const char* file : {"21_bfs_step/bfs_step.cu", "22_running_total/running_total.cu",
+                           "23_bezier/right/last_curve_first.cu"}) {
+    write_file(top() / "submission" / fs::path(file).filename(),
+               read_file(course / "solutions" / file));
+  }
+  const json results = on_gradescope(
+      read_file(course / "solutions/24_merge_sort/wrong/serial_with_empty_launches.cu"));
+  // Each lab has 20 points, and the shortcut loses the 6 that are for launches.
+  EXPECT_EQ(results.value("score", -1.0), 74) << results;
 }
 
 TEST_F(Package, GradesOnGradescopeWithoutLandlock) {

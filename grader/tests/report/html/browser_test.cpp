@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "report/html.hpp"
+#include "tests/cli/run_cdplab.hpp"
 #include "tests/report/html/samples.hpp"
 
 namespace cdplab::report {
@@ -45,6 +46,17 @@ class Browser : public testing::Test {
     return run_page(samples::tree_run(20'000, shape), "a.cu", sources, 0);
   }
 
+  /// The page of a real run of one of our stored answers.
+  static std::string answer_page(const std::string& lab, const std::string& file,
+                                 const std::string& case_name) {
+    const TemporaryFolder folder;
+    const std::filesystem::path page = folder.path() / "page.html";
+    scratch::run_cdplab(CDPLAB_SOURCE_DIR,
+                        {"check", lab, "--file", "solutions/" + lab + "/" + file, "--case",
+                         case_name, "--schedule", "children-last", "--html", page});
+    return read_file(page);
+  }
+
  private:
   std::string chromium_;
 };
@@ -68,14 +80,32 @@ TEST_F(Browser, DrawsEachLabsOwnPictureOnANarrowScreen) {
                                                 {"d", {0, 1, 3}, {0, 1, 2}},
                                                 {"f", {5, 2, 4}, {5, 2, 4}},
                                                 {"p", {-1, 0, 0}, {-1, 0, 0}}});
-  graph.view = {{"kind", "graph"},   {"offsets", "o"},  {"edges", "e"},
-                {"discovered", "d"}, {"finished", "f"}, {"parent", "p"}};
+  graph.views = {{{"kind", "graph"},
+                  {"offsets", "o"},
+                  {"edges", "e"},
+                  {"discovered", "d"},
+                  {"finished", "f"},
+                  {"parent", "p"}}};
   grade::Result image =
       samples::failed_result({{"i", {1, 2, 3, 4, 5, 6, 7, 8}, {1, 2, 3, 4, 5, 6, 0, 8}}});
-  image.view = {{"kind", "image"}, {"pixels", "i"}, {"width", "n"}};
+  image.views = {{{"kind", "image"}, {"pixels", "i"}, {"width", "n"}}};
   const std::vector<grade::Result> results = {
       graph, image, {.lab = "absent", .status = grade::Status::kMissing}, samples::racy_result()};
   EXPECT_EQ(play("pictures", results_page(results), "500,900"), "ok");
+}
+
+TEST_F(Browser, DrawsTheRunsOfALoop) {
+  const std::string page = answer_page("09_graph_search", "graph_search.cu", "diamond");
+  EXPECT_EQ(play("steps", page, "500,900"), "ok");
+}
+
+TEST_F(Browser, DrawsTheRangesOfARecursion) {
+  EXPECT_EQ(play("ranges", answer_page("10_quicksort", "quicksort.cu", "n9"), "500,900"), "ok");
+}
+
+TEST_F(Browser, DrawsPointsAndCells) {
+  const std::string page = answer_page("13_quadtree", "wrong/splits_a_full_leaf.cu", "n6");
+  EXPECT_EQ(play("cells", page, "500,900"), "ok");
 }
 
 }  // namespace

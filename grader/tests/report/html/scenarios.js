@@ -140,6 +140,36 @@ const SCENARIOS = {
     shows("h1", "not handed in");
     $$("[name=Lab]")[3].click();
   },
+
+  async steps() {
+    counts(".node", 4);
+    counts(".step", 8);
+    shows(".step:nth-child(2)", "[1] -1 → 1");
+    shows(".step:nth-child(2)", "↺ 2");
+    shows(".step:last-child", "[0] -1 → 7");
+    shows(".step:last-child", "ends");
+    press(".steps .scroll", "End", "ArrowUp");
+    shows(".step.selected th", "6");
+  },
+
+  async ranges() {
+    const labels = $$(".ranges .bar").map((bar) => bar.textContent);
+    expect(labels.join() === "0..9,0..4,5..9,0..2,5..8", `the ranges should not be ${labels}`);
+    press(".ranges .scroll", "ArrowDown", "ArrowRight");
+    shows(".ranges .facts", "at depth 1, works on data[5..9)");
+    shows(SELECTED_GRID, "begin=5, end=9");
+  },
+
+  async cells() {
+    counts("figure:nth-child(1) .square", 13);
+    counts("figure:nth-child(2) .square", 9);
+    counts("figure:nth-child(1) circle", 6);
+    counts(".plane rect.wrong", 1);
+    shows(".plane-cells .facts", "nodes[1] is {x: 0, y: 0, size: 4, begin: 0, end: 2, first_child: ");
+    expect(!/want|expected/.test($(".arrays").textContent), "many values would be right");
+    press(".plane", "ArrowRight");
+    shows(".plane-cells .facts", "nodes[2] is {x: 4, y: 0");
+  },
 };
 
 function play(name) {

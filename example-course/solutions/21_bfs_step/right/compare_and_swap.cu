@@ -1,0 +1,8 @@
+// Only the first thread to find a neighbour writes it.
+__global__ void bfs_step(const int* offsets, const int* edges, int nodes, int* level, int current) {
+  const int node = blockIdx.x * blockDim.x + threadIdx.x;
+  if (node >= nodes || level[node] != current) return;
+  for (int edge = offsets[node]; edge < offsets[node + 1]; ++edge) {
+    atomicCAS(&level[edges[edge]], -1, current + 1);
+  }
+}
