@@ -1,0 +1,1 @@
+lab_programs += {'transpose': {'folder': 'f2_transpose', 'sources': files('main.cu')}}

@@ -1,0 +1,1 @@
+lab_programs += {'reduce': {'folder': 'f4_reduce', 'sources': files('main.cu')}}

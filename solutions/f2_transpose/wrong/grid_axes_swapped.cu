@@ -1,0 +1,21 @@
+// The grid covers the wrong rectangle.
+// expect: wrong-result
+
+constexpr int kTile = 32;
+
+__global__ void turn_tiles(const float* in, float* out, int rows, int columns) {
+  __shared__ float tile[kTile][kTile + 1];  // The spare column spreads a column over all banks.
+  const int top = blockIdx.y * kTile;
+  const int left = blockIdx.x * kTile;
+  const int x = threadIdx.x;
+  const int y = threadIdx.y;
+
+  if (top + y < rows && left + x < columns) tile[y][x] = in[(top + y) * columns + left + x];
+  __syncthreads();
+  if (left + y < columns && top + x < rows) out[(left + y) * rows + top + x] = tile[x][y];
+}
+
+void transpose(const float* in, float* out, int rows, int columns) {
+  const dim3 blocks((rows + kTile - 1) / kTile, (columns + kTile - 1) / kTile);
+  turn_tiles<<<blocks, dim3(kTile, kTile)>>>(in, out, rows, columns);
+}

@@ -1,0 +1,27 @@
+// b is still read from global memory for every product.
+
+constexpr int kTile = 16;
+
+__global__ void multiply_tiles(const float* a, const float* b, float* c, int m, int k, int n) {
+  __shared__ float of_a[kTile][kTile];
+  const int x = threadIdx.x;
+  const int y = threadIdx.y;
+  const int row = blockIdx.y * kTile + y;
+  const int column = blockIdx.x * kTile + x;
+
+  float sum = 0;
+  for (int start = 0; start < k; start += kTile) {
+    of_a[y][x] = row < m && start + x < k ? a[row * k + start + x] : 0;
+    __syncthreads();  // The tiles are full.
+    for (int i = 0; i < kTile && start + i < k && column < n; ++i) {
+      sum += of_a[y][i] * b[(start + i) * n + column];
+    }
+    __syncthreads();  // Nobody needs them any more.
+  }
+  if (row < m && column < n) c[row * n + column] = sum;
+}
+
+void matmul(const float* a, const float* b, float* c, int m, int k, int n) {
+  const dim3 blocks((n + kTile - 1) / kTile, (m + kTile - 1) / kTile);
+  multiply_tiles<<<blocks, dim3(kTile, kTile)>>>(a, b, c, m, k, n);
+}

@@ -1,0 +1,36 @@
+// One thread adds the offset to a whole block's part.
+
+constexpr int kThreads = 256;
+
+/// in and out may be the same array.
+__global__ void scan_blocks(const int* in, int* out, int* totals, int n) {
+  __shared__ int sums[kThreads];
+  const int me = threadIdx.x;
+  const int i = blockIdx.x * kThreads + me;
+  int mine = i < n ? in[i] : 0;
+  for (int gap = 1; gap < kThreads; gap *= 2) {
+    sums[me] = mine;
+    __syncthreads();
+    if (me >= gap) mine += sums[me - gap];
+    __syncthreads();
+  }
+  if (i < n) out[i] = mine;
+  if (me == kThreads - 1) totals[blockIdx.x] = mine;
+}
+
+__global__ void add_offsets(int* out, const int* totals, int n) {
+  const int part = 1 + blockIdx.x * kThreads + threadIdx.x;
+  for (int i = part * kThreads; i < min((part + 1) * kThreads, n); ++i) out[i] += totals[part - 1];
+}
+
+void scan(const int* in, int* out, int n) {
+  const int blocks = (n + kThreads - 1) / kThreads;
+  int* totals;
+  cudaMalloc(&totals, blocks * sizeof(int));
+  scan_blocks<<<blocks, kThreads>>>(in, out, totals, n);
+  if (blocks > 1) {
+    scan(totals, totals, blocks);
+    add_offsets<<<blocks / kThreads + 1, kThreads>>>(out, totals, n);
+  }
+  cudaFree(totals);
+}
