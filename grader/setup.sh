@@ -86,7 +86,7 @@ quietly() {
 # Fails if apt is not ours to use, or cannot supply these packages.
 install_with_apt() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
-  local install=(install -qq -y --no-install-recommends "$@") size meson
+  local install=(install -qq -y --no-install-recommends "$@") size
   command -v apt-get >/dev/null || return 1
   if [[ $(id -u) != 0 ]]; then
     sudo -n true 2>/dev/null || [[ -t 0 && " $(id -Gn) " == *" sudo "* ]] || return 1
@@ -94,8 +94,9 @@ install_with_apt() {
   fi
   say "Asking apt for what is missing: $*"
   "${apt[@]}" -qq update || true
-  meson=$(LC_ALL=C apt-cache policy meson | sed -n 's/ *Candidate: //p')
-  has_meson 2>/dev/null || at_least 1.0 "$meson" || return 1
+  # As on Ubuntu 22.04, whose libraries are too old as well.
+  [[ " $* " != *" meson "* ]] ||
+    at_least 1.0 "$(LC_ALL=C apt-cache policy meson | sed -n 's/ *Candidate: //p')" || return 1
   size=$(apt-get --print-uris "${install[@]}" | awk '{n += $3} END {printf "%d", n / 1e6 + 1}') ||
     return 1
   confirm "apt will download about $size MB, and install it for all users of this machine."
@@ -118,19 +119,29 @@ conda_packages() {
     listed && $1 == "-" && (NF != 4 || index(purposes, $4)) { print $2 }' "$root/environment.yml"
 }
 
-# Fails if there is no conda client.
+# Usage: install_without_client PACKAGE...
+install_without_client() {
+  local library=$conda_home/rattler
+  python3 -m pip install --upgrade --target "$library" 'py-rattler>=0.30,<0.31' &&
+    PYTHONPATH=$library python3 "$root/grader/packaging/python/conda_forge.py" "$conda_home/env" "$@"
+}
+
+has_pip() { python3 -m pip --version &>/dev/null; }
+
+# Fails if there is neither a conda client nor pip.
 install_with_conda() {
   local purposes=$1 client verb packages size="about 1.3 GB"
   client=$(command -v micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | sed -n 1p) || true
-  [[ -n $client ]] || return 1
+  [[ -n $client ]] || has_pip || install_with_apt python3-pip || return 1
   find_toolkit >/dev/null || purposes+=" cuda" size="about 2 GB"
   [[ ! -d $conda_home/env/conda-meta ]] || size="up to ${size#about }"
   mapfile -t packages < <(conda_packages "$purposes")
-  confirm "${client##*/} will install these from conda-forge: ${packages[*]}" \
+  confirm "These will be installed from conda-forge: ${packages[*]}" \
     "They take $size in $conda_home, and a few minutes."
   mkdir -p "$conda_home" || give_up "Set CDPLAB_CONDA to a folder that you can write in."
   (
     flock 8 || true
+    [[ -n $client ]] || { quietly install_without_client "${packages[@]}"; exit; }
     # The launcher of another folder may have made it meanwhile, and `create` would wipe it.
     verb=create
     [[ ! -d $conda_home/env/conda-meta ]] || verb=install

@@ -84,6 +84,7 @@ authoring::CourseFiles all_files_of(const course::Lab& lab) {
   add(solutions, lab.files.hidden_cases);
   add(solutions, lab.files.equivalent_mutants);
   for (const std::filesystem::path& file : lab.files.right_answers) add(solutions / "right", file);
+  for (const std::filesystem::path& file : lab.files.slow_answers) add(solutions / "slow", file);
   for (const std::filesystem::path& file : lab.files.wrong_answers) add(solutions / "wrong", file);
   return files;
 }

@@ -46,14 +46,16 @@ class LabVerifier {
       verify_skeleton();
       verify_idle_answers();
       for (const std::filesystem::path& file : lab_.files.right_answers) verify_right(file);
+      for (const std::filesystem::path& file : lab_.files.slow_answers) verify_slow(file);
       for (const std::filesystem::path& file : lab_.files.wrong_answers) verify_wrong(file);
     }
 
+    const std::size_t slow = lab_.files.slow_answers.size();
     const bool is_sound = complaints_.empty();
-    fmt::print("{} {}: solution, skeleton, {} right and {} wrong answers{}\n{}",
+    fmt::print("{} {}: solution, skeleton, {} right{} and {} wrong answers{}\n{}",
                paint(is_sound ? "ok    " : "FAILED",
                      is_sound ? report::Color::kGreen : report::Color::kRed, style_),
-               lab_.folder, lab_.files.right_answers.size(), lab_.files.wrong_answers.size(),
+               lab_.folder, lab_.files.right_answers.size(), slow == 0 ? "" : fmt::format(", {} slow", slow), lab_.files.wrong_answers.size(),
                card_name_.empty() ? "" : "; right ones also on the " + card_name_, complaints_);
     std::fflush(stdout);
     return is_sound;
@@ -124,6 +126,16 @@ class LabVerifier {
           "an answer that only {} earns {} of {}, and may earn a tenth at most; check all that "
           "the solution computes, and add cases with more work",
           idle.does, report::format_score(result.score), report::format_score(result.max_score)));
+    }
+  }
+
+  void verify_slow(const std::filesystem::path& file) {
+    const grade::Result result = grade_file(file, grade::Cases::kPublic);
+    const bool loses_only_speed = std::ranges::all_of(result.criteria, [](const auto& each) {
+      return (each.score < each.max_score) == (each.name == course::kSpeedCriterion);
+    });
+    if (result.status != grade::Status::kFailed || !loses_only_speed) {
+      complain("should lose marks for speed, and for nothing else", result);
     }
   }
 

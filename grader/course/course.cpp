@@ -69,6 +69,7 @@ LabFiles find_files(const std::vector<fs::path>& layers, const LabName& lab) {
   files.solution = first_file(solutions, lab.name + ".cu");
   files.hidden_cases = first_file(solutions, "cases.toml");
   files.right_answers = stored_answers(solutions, "right");
+  files.slow_answers = stored_answers(solutions, "slow");
   files.wrong_answers = stored_answers(solutions, "wrong");
   files.equivalent_mutants = first_file(solutions, "mutants.toml");
   return files;

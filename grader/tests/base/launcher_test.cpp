@@ -126,6 +126,17 @@ TEST_F(Launcher, AsksCondaForNoSecondToolkit) {
   EXPECT_EQ(log().find("gtest"), std::string::npos);
 }
 
+TEST_F(Launcher, TurnsToCondaForgeThroughPipWhereAptsMesonIsTooOld) {
+  add_tool("meson", R"([ "$1" != --version ] && touch "$2/build.ninja" || cat "$HOME/meson-version")");
+  write_file(home_ / "meson-version", "0.61.2\n");
+  add_tool("apt-cache", "echo '  Candidate: 0.61.2-1'");
+  add_tool("apt-get", R"(case "$*" in *install*) echo apt >> "$HOME/log" ;; esac)");
+  add_tool("python3", R"(case "$1" in *conda_forge.py)
+      echo "$3 $4" >> "$HOME/log"; echo 1.9 > "$HOME/meson-version" ;; esac)");
+  EXPECT_EQ(launch().exit.status, 7);
+  EXPECT_EQ(log(), "gxx=12 meson>=1.0\nbuild\n");
+}
+
 TEST_F(Launcher, SaysWhatToDoIfItCannotInstall) {
   add_tool("nvcc", "echo 'release 11.8, V11.8.89'");
   EXPECT_NE(launch().err.find("CDPLAB_CUDA names"), std::string::npos);
