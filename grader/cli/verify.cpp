@@ -55,7 +55,8 @@ class LabVerifier {
     fmt::print("{} {}: solution, skeleton, {} right{} and {} wrong answers{}\n{}",
                paint(is_sound ? "ok    " : "FAILED",
                      is_sound ? report::Color::kGreen : report::Color::kRed, style_),
-               lab_.folder, lab_.files.right_answers.size(), slow == 0 ? "" : fmt::format(", {} slow", slow), lab_.files.wrong_answers.size(),
+               lab_.folder, lab_.files.right_answers.size(),
+               slow == 0 ? "" : fmt::format(", {} slow", slow), lab_.files.wrong_answers.size(),
                card_name_.empty() ? "" : "; right ones also on the " + card_name_, complaints_);
     std::fflush(stdout);
     return is_sound;

@@ -106,7 +106,7 @@ struct LabFiles {
   std::vector<std::filesystem::path> folders;  ///< Each `labs/NN_name`, the private one first.
   std::vector<std::filesystem::path> layers;   ///< The private folder, if any, and the root.
   std::vector<std::filesystem::path> right_answers;  ///< `solutions/NN_name/right/`
-  std::vector<std::filesystem::path> slow_answers;  ///< `solutions/NN_name/slow/`
+  std::vector<std::filesystem::path> slow_answers;   ///< `solutions/NN_name/slow/`
   std::vector<std::filesystem::path> wrong_answers;  ///< `solutions/NN_name/wrong/`
   std::filesystem::path equivalent_mutants;          ///< `solutions/NN_name/mutants.toml`
 };

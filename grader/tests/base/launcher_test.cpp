@@ -127,7 +127,8 @@ TEST_F(Launcher, AsksCondaForNoSecondToolkit) {
 }
 
 TEST_F(Launcher, TurnsToCondaForgeThroughPipWhereAptsMesonIsTooOld) {
-  add_tool("meson", R"([ "$1" != --version ] && touch "$2/build.ninja" || cat "$HOME/meson-version")");
+  add_tool("meson",
+           R"([ "$1" != --version ] && touch "$2/build.ninja" || cat "$HOME/meson-version")");
   write_file(home_ / "meson-version", "0.61.2\n");
   add_tool("apt-cache", "echo '  Candidate: 0.61.2-1'");
   add_tool("apt-get", R"(case "$*" in *install*) echo apt >> "$HOME/log" ;; esac)");
