@@ -4,10 +4,12 @@ analysis_dep = declare_dependency(
     'analysis',
     files(
       'argument_store.cpp',
+      'deferred_accesses.cpp',
       'handovers.cpp',
       'happens_before.cpp',
       'kernel_traits.cpp',
       'order_tracker.cpp',
+      'owners.cpp',
       'pointee.cpp',
       'race_detector.cpp',
       'record_pool.cpp',

@@ -41,37 +41,68 @@ Race::Side side_of(const Record& record, unsigned lane) {
 
 }  // namespace
 
-RegionShadow& RaceDetector::shadow_of(const sim::Region& region) {
+RaceDetector::History& RaceDetector::history_of(const sim::Region& region) {
   if (global_.size() <= region.id) global_.resize(region.id + 1);
-  RegionShadow& shadow = global_[region.id];
-  if (shadow.is_empty()) touched_.push_back(region.id);
-  return shadow;
+  std::unique_ptr<History>& history = global_[region.id];
+  if (history == nullptr) {
+    history = std::make_unique<History>();
+    touched_.push_back(region.id);
+  }
+  return *history;
 }
 
-RegionShadow* RaceDetector::prepare_shared(const Probe& probe) {
-  std::vector<SharedVariable>& variables = blocks_[probe.block->slot].shared;
+RaceDetector::History& RaceDetector::shared_history_of(const Probe& probe) {
+  std::vector<History>& variables = shared_[probe.block->slot];
   if (variables.size() <= probe.region->id) variables.resize(probe.region->id + 1);
-  SharedVariable& variable = variables[probe.region->id];
-  if (takes_shortcuts_ &&
-      variable.reads.defer(*probe.access, probe.record, probe.common.barrier_time)) {
-    return nullptr;
+  History& history = variables[probe.region->id];
+  if (history.barrier_time != probe.common.barrier_time) {
+    history.barrier_time = probe.common.barrier_time;
+    history.deferred.reset();
   }
-  variable.reads.take([&](const DeferredReads::Read& read) {
-    const sim::Access access{.lanes = read.record.lanes,
-                             .region = probe.region,
-                             .addresses = read.addresses.data(),
-                             .bytes = read.record.size};
-    Probe earlier{read.record, probe.common, probe.block, &access, probe.region};
-    check_lanes(variable.shadow, earlier, access.lanes);
+  return history;
+}
+
+RegionShadow& RaceDetector::complete_shadow(History& history, const sim::Region& region) {
+  if (history.deferred.has_stopped()) return history.shadow;
+  if (region.kind != sim::RegionKind::kShared) deferred_bytes_ -= history.deferred.bytes();
+  history.deferred.stop(region, [&](const Record& record, const sim::Address* addresses) {
+    const sim::Access access{
+        .lanes = record.lanes, .region = &region, .addresses = addresses, .bytes = record.size};
+    Probe probe{.record = record,
+                .access = &access,
+                .region = &region,
+                .was_deferred = true,
+                .party = party_of(record)};
+    check_lanes(history.shadow, probe, access.lanes);
   });
-  return &variable.shadow;
+  return history.shadow;
+}
+
+bool RaceDetector::defer(History& history, const Probe& probe) {
+  constexpr std::size_t kMostBytesOfWarp = 32'768;
+  const bool is_shared = probe.region->kind == sim::RegionKind::kShared;
+  const std::size_t before = history.deferred.bytes();
+  const bool has_room = is_shared ? before < kMostBytesOfWarp * probe.block->warps.size()
+                                  : deferred_bytes_ < most_deferred_bytes_;
+  const bool is_deferred = takes_shortcuts_ && has_room &&
+                           history.deferred.defer(*probe.access, probe.record, last_sync_);
+  if (!is_shared) deferred_bytes_ += history.deferred.bytes() - before;
+  return is_deferred;
+}
+
+/// For when no block is live, and all accesses so far are ordered before any that can come.
+void RaceDetector::forget_history() {
+  for (const std::uint32_t region : touched_) global_[region].reset();
+  touched_.clear();
+  records_.clear();
+  deferred_bytes_ = 0;
 }
 
 /// Two parties may share a number, which only costs records.
-std::optional<std::uint32_t> RaceDetector::party_of(const sim::Warp& warp) const {
-  const Meeting meeting = blocks_[warp.block->slot].meeting;
-  if (meeting == Meeting::kAnywhere || !takes_shortcuts_) return std::nullopt;
-  return warp.block->index * sim::kWarpSize + (meeting == Meeting::kInWarps ? warp.index : 0);
+std::optional<std::uint32_t> RaceDetector::party_of(const Record& record) const {
+  const Meeting meeting = meetings_[record.task];
+  if (record.writes() || meeting == Meeting::kAnywhere || !takes_shortcuts_) return std::nullopt;
+  return record.block * sim::kWarpSize + (meeting == Meeting::kInWarps ? record.warp : 0);
 }
 
 void RaceDetector::on_attach(const sim::Machine& machine) {
@@ -81,30 +112,57 @@ void RaceDetector::on_attach(const sim::Machine& machine) {
 
 void RaceDetector::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
   handovers_.note_launch(task);
+  last_sync_ = machine_->clock;
+  if (task.parent->id != sim::kHostTask) return;
+  if (host_stream_ == sim::kNoStream) host_stream_ = task.stream;
+  has_several_streams_ = has_several_streams_ || task.stream != host_stream_;
+}
+
+/// Work runs only while the host waits for it, so what the host queues later is after this task.
+bool RaceDetector::runs_alone(const sim::Task& task) const {
+  return takes_shortcuts_ && task.parent->id == sim::kHostTask && !has_several_streams_;
+}
+
+void RaceDetector::on_start(const sim::Task& task) {
+  if (runs_alone(task)) forget_history();
+}
+
+void RaceDetector::on_barrier(const sim::Block& /*block*/) { last_sync_ = machine_->clock; }
+
+void RaceDetector::on_warp_sync(const sim::Warp& /*warp*/, sim::LaneMask /*lanes*/) {
+  last_sync_ = machine_->clock;
+}
+
+void RaceDetector::on_arrive(const sim::Warp& /*warp*/, sim::LaneMask /*lanes*/,
+                             unsigned /*barrier*/) {
+  last_sync_ = machine_->clock;
 }
 
 void RaceDetector::on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Scope scope) {
   handovers_.note_fence(warp, lanes, scope, tracker_.point_of(*warp.block));
+  last_sync_ = machine_->clock;
 }
 
 void RaceDetector::on_idle() {
   handovers_.clear();
-  for (const std::uint32_t region : touched_) global_[region] = {};
-  touched_.clear();
-  records_.clear();
+  forget_history();
+  host_stream_ = sim::kNoStream;
+  has_several_streams_ = false;
 }
 
 void RaceDetector::on_block_start(const sim::Block& block) {
-  if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
-  blocks_[block.slot].meeting = traits_.meeting_of(machine_->code, block.task->launch().kernel);
+  const sim::Task& task = *block.task;
+  if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
+  if (meetings_.size() <= task.id) meetings_.resize(task.id + 1);
+  meetings_[task.id] = traits_.meeting_of(machine_->code, task.launch().kernel);
 }
 
 void RaceDetector::on_block_end(const sim::Block& block) {
   roles_.forget(block);
   handovers_.end_block(tracker_.point_of(block).act);
-  for (SharedVariable& variable : blocks_[block.slot].shared) {
+  for (History& variable : shared_[block.slot]) {
     records_.release(variable.shadow);
-    variable.reads.reset();
+    variable.deferred.reset();
   }
 }
 
@@ -125,16 +183,18 @@ void RaceDetector::on_access(const sim::Access& access) {
       .block = &block,
       .access = &access,
       .region = access.region};
-  RegionShadow* shadow = is_shared ? prepare_shared(probe) : &shadow_of(*access.region);
-  if (shadow == nullptr) return;
+  History& history = is_shared ? shared_history_of(probe) : history_of(*access.region);
+  if (scope == sim::Scope::kNone && defer(history, probe)) return;
+  RegionShadow& shadow = complete_shadow(history, *access.region);
   if (scope == sim::Scope::kNone) {
-    if (access.sort == Sort::kRead) probe.party = party_of(*access.warp);
-    return check_lanes(*shadow, probe, access.lanes);
+    probe.party = party_of(probe.record);
+    return check_lanes(shadow, probe, access.lanes);
   }
+  last_sync_ = machine_->clock;
   const Roles::Part part = roles_.of(access, probe.common);
-  check_lanes(*shadow, probe, access.lanes & ~part.lanes);
+  check_lanes(shadow, probe, access.lanes & ~part.lanes);
   probe.record.role = part.role;
-  check_lanes(*shadow, probe, part.lanes);
+  check_lanes(shadow, probe, part.lanes);
   handovers_.note(access, probe.common);
 }
 
@@ -166,8 +226,8 @@ void RaceDetector::on_transfer(const sim::Transfer& transfer) {
               .region = transfer.region};
   // Work runs only while the host waits, so the last open task is ordered before all that follows.
   const bool is_last = machine_->tasks.open_tasks() == 1;
-  RegionShadow& shadow = shadow_of(*transfer.region);
-  if (is_last && shadow.is_empty()) return;
+  if (runs_alone(*transfer.task) || (is_last && !has_history(*transfer.region))) return;
+  RegionShadow& shadow = complete_shadow(history_of(*transfer.region), *transfer.region);
   const std::size_t end = transfer.offset + transfer.bytes;
   for (std::size_t at = transfer.offset; at < end; at = (probe.line + 1) * kLineBytes) {
     probe.line = at / kLineBytes;
@@ -182,7 +242,8 @@ void RaceDetector::on_transfer(const sim::Transfer& transfer) {
 }
 
 void RaceDetector::on_free(const sim::Region& region, sim::Thread thread) {
-  RegionShadow& shadow = shadow_of(region);
+  if (!has_history(region)) return;
+  History& history = history_of(region);
   if (thread.block != nullptr) {
     const Point point = tracker_.point_of(thread);
     Probe probe{.record = {.bytes = ~ByteMask{0},
@@ -198,12 +259,14 @@ void RaceDetector::on_free(const sim::Region& region, sim::Thread thread) {
                 .block = thread.block,
                 .region = &region,
                 .frees = true};
-    shadow.for_each_line([&](std::size_t index, Line& line) {
+    complete_shadow(history, region).for_each_line([&](std::size_t index, Line& line) {
       probe.line = index;
       check(line, probe);
     });
   }
-  records_.release(shadow);
+  records_.release(history.shadow);
+  deferred_bytes_ -= history.deferred.bytes();
+  global_[region.id].reset();
 }
 
 void RaceDetector::check_and_keep(Line& line, const Probe& probe) {
@@ -283,7 +346,7 @@ bool RaceDetector::writes_same_value(const Record& old, unsigned old_lane, const
 
 ByteMask RaceDetector::compare(const Record& old, const Probe& probe, ByteMask observed) {
   const Record& record = probe.record;
-  if (old.has_same_threads(record)) return 0;
+  if (probe.was_deferred || old.has_same_threads(record)) return 0;
   if (order_.lanes_before_in_tree(old.act(old.lanes), probe.common) == old.lanes) return 0;
   ByteMask kept = 0;
   for (const unsigned lane : sim::EachLane(record.lanes_touching(old.bytes))) {

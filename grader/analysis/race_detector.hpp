@@ -4,11 +4,12 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "analysis/deferred_reads.hpp"
+#include "analysis/deferred_accesses.hpp"
 #include "analysis/kernel_traits.hpp"
 #include "analysis/order_tracker.hpp"
 #include "analysis/race.hpp"
@@ -27,15 +28,20 @@ class RaceDetector : public sim::Observer {
         order_(*tracker.order()),
         report_(std::move(report)),
         takes_shortcuts_(limits.takes_shortcuts),
+        most_deferred_bytes_(limits.deferred_bytes),
         records_(tracker, limits) {}
 
-  [[nodiscard]] std::size_t bytes_kept() const override { return records_.bytes(); }
+  [[nodiscard]] std::size_t bytes_kept() const override { return records_.bytes() + deferred_bytes_; }
   void on_attach(const sim::Machine& machine) override;
   void on_enqueue(const sim::Task& task, sim::Thread launcher) override;
+  void on_start(const sim::Task& task) override;
   void on_idle() override;
   void on_block_start(const sim::Block& block) override;
   void on_block_end(const sim::Block& block) override;
   void on_access(const sim::Access& access) override;
+  void on_barrier(const sim::Block& block) override;
+  void on_warp_sync(const sim::Warp& warp, sim::LaneMask lanes) override;
+  void on_arrive(const sim::Warp& warp, sim::LaneMask lanes, unsigned barrier) override;
   void on_fence(const sim::Warp& warp, sim::LaneMask lanes, sim::Scope scope) override;
   void on_transfer(const sim::Transfer& transfer) override;
   void on_free(const sim::Region& region, sim::Thread thread) override;
@@ -50,23 +56,27 @@ class RaceDetector : public sim::Observer {
     const sim::Region* region = nullptr;
     std::size_t line = 0;
     bool frees = false;
+    bool was_deferred = false;  ///< So it races with nothing earlier.
     std::optional<std::uint32_t> party;  ///< For a plain read that a Cover may stand for.
   };
 
-  struct SharedVariable {
+  struct History {
+    DeferredAccesses deferred;
     RegionShadow shadow;
-    DeferredReads reads;
+    std::uint64_t barrier_time = 0;  ///< In shared memory, the one that `deferred` follows.
   };
 
-  struct BlockState {
-    Meeting meeting = Meeting::kAnywhere;
-    std::vector<SharedVariable> shared;
-  };
-
-  [[nodiscard]] RegionShadow& shadow_of(const sim::Region& region);
-  /// @return Null if the access has been deferred.
-  [[nodiscard]] RegionShadow* prepare_shared(const Probe& probe);
-  [[nodiscard]] std::optional<std::uint32_t> party_of(const sim::Warp& warp) const;
+  [[nodiscard]] bool runs_alone(const sim::Task& task) const;
+  [[nodiscard]] bool has_history(const sim::Region& region) const {
+    return region.id < global_.size() && global_[region.id] != nullptr;
+  }
+  [[nodiscard]] History& history_of(const sim::Region& region);
+  [[nodiscard]] History& shared_history_of(const Probe& probe);
+  /// With every access so far in it.
+  [[nodiscard]] RegionShadow& complete_shadow(History& history, const sim::Region& region);
+  [[nodiscard]] bool defer(History& history, const Probe& probe);
+  void forget_history();
+  [[nodiscard]] std::optional<std::uint32_t> party_of(const Record& record) const;
   void check_lanes(RegionShadow& shadow, Probe& probe, sim::LaneMask lanes);
   void check_and_keep(Line& line, const Probe& probe);
   void check(Line& line, const Probe& probe);
@@ -88,13 +98,20 @@ class RaceDetector : public sim::Observer {
   std::function<void(const Race&)> report_;
   const sim::Machine* machine_ = nullptr;
   bool takes_shortcuts_;
+  std::size_t most_deferred_bytes_;
   RecordPool records_;
   KernelTraits traits_;
   Roles roles_;
   Handovers handovers_{order_};
-  std::vector<RegionShadow> global_;    ///< By region.
-  std::vector<std::uint32_t> touched_;  ///< The regions that have a shadow.
-  std::vector<BlockState> blocks_;      ///< By slot.
+  std::vector<std::unique_ptr<History>> global_;  ///< By region.
+  std::vector<std::uint32_t> touched_;            ///< The regions that have one.
+  std::vector<std::vector<History>> shared_;      ///< By the slots of the block and the variable.
+  std::vector<Meeting> meetings_;                 ///< By task.
+  std::size_t deferred_bytes_ = 0;                ///< In global memory.
+  std::uint64_t last_sync_ = 0;
+  /// The streams in which the host's work lies since it last waited for all of it.
+  sim::StreamId host_stream_ = sim::kNoStream;
+  bool has_several_streams_ = false;
 };
 
 }  // namespace cdplab::analysis

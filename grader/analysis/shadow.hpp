@@ -116,7 +116,6 @@ class RegionShadow {
   }
   /// Null if nothing near it has been recorded.
   [[nodiscard]] Line* find(std::size_t index);
-  [[nodiscard]] bool is_empty() const { return pages_.empty(); }
 
   template <class Visit>
   void for_each_line(const Visit& visit) {
