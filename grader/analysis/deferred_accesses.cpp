@@ -3,20 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/alu/warp_loops.hpp"
+
 namespace cdplab::analysis {
 
 std::uint32_t DeferredAccesses::shape_of(const sim::Access& access, const Entry* like) {
-  const sim::Address* addresses = access.addresses;
-  const auto lowest = std::uint32_t(addresses[sim::lowest_lane(access.lanes)]);
-  Shape shape;
-  if (access.lanes == sim::kAllLanes) {
-    for (unsigned lane = 0; lane < sim::kWarpSize; ++lane)
-      shape[lane] = std::int32_t(std::uint32_t(addresses[lane]) - lowest);
-  } else {
-    shape = {};
-    for (const unsigned lane : sim::EachLane(access.lanes))
-      shape[lane] = std::int32_t(std::uint32_t(addresses[lane]) - lowest);
-  }
+  alignas(64) Shape shape;
+  sim::alu::find_distances(shape.data(), access.addresses,
+                           access.addresses[sim::lowest_lane(access.lanes)], access.lanes);
   if (like != nullptr && shapes_[like->shape] == shape) return like->shape;
   if (shapes_.empty() || shapes_.back() != shape) shapes_.push_back(shape);
   return std::uint32_t(shapes_.size() - 1);
@@ -43,28 +37,29 @@ bool DeferredAccesses::claim(const Entry& entry) {
   return true;
 }
 
-bool DeferredAccesses::defer(const sim::Access& access, const Record& record,
+bool DeferredAccesses::defer(const sim::Access& access, std::uint64_t now,
                              std::uint64_t last_sync) {
   const sim::Region& region = *access.region;
+  const sim::Block& block = *access.warp->block;
   if (entries_.empty()) serial_of_first_ = access.warp->first_serial;
   const std::uint32_t thread = access.warp->first_serial - serial_of_first_ + Owners::kSeveral / 2;
   if (has_stopped_ || thread - 1 >= Owners::kSeveral - sim::kWarpSize ||
       region.size > std::numeric_limits<std::int32_t>::max()) {
     return false;
   }
-  std::uint32_t& latest = latest_[record.site % latest_.size()];
+  std::uint32_t& latest = latest_[access.site % latest_.size()];
   Entry* like = latest < entries_.size() ? &entries_[latest] : nullptr;
-  const Entry entry{.time = record.time,
-                    .task = record.task,
-                    .block = record.block,
-                    .site = record.site,
+  const Entry entry{.time = now,
+                    .task = block.task->id,
+                    .block = block.index,
+                    .site = access.site,
                     .lanes = access.lanes,
                     .first_thread = thread,
                     .shape = shape_of(access, like),
                     .start = std::int32_t(access.offset(sim::lowest_lane(access.lanes))),
-                    .size = record.size,
-                    .warp = record.warp,
-                    .writes = record.writes()};
+                    .size = std::uint8_t(access.bytes),
+                    .warp = std::uint8_t(access.warp->index),
+                    .writes = access.sort != sim::Access::Sort::kRead};
   if (entry.writes && !owners_.has_started()) {
     owners_.start(region.size, entry.size);
     if (!std::ranges::all_of(entries_, [&](const Entry& read) { return claim(read); }))

@@ -19,10 +19,10 @@ class DeferredAccesses {
   /// Gets a record with all the lanes of the access and no place, and their addresses.
   using Visit = std::function<void(const Record&, const sim::Address*)>;
 
-  /// @param record Says who makes the plain access, and when.
+  /// @param access A plain one.
   /// @param last_sync When any threads were last ordered by anything.
   /// @return False if the access must be checked now, after stop().
-  bool defer(const sim::Access& access, const Record& record, std::uint64_t last_sync);
+  bool defer(const sim::Access& access, std::uint64_t now, std::uint64_t last_sync);
 
   /// Hands over what it holds, none of which races, and defers no more until reset().
   void stop(const sim::Region& region, const Visit& visit);

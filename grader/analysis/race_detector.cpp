@@ -51,15 +51,11 @@ RaceDetector::History& RaceDetector::history_of(const sim::Region& region) {
   return *history;
 }
 
-RaceDetector::History& RaceDetector::shared_history_of(const Probe& probe) {
-  std::vector<History>& variables = shared_[probe.block->slot];
-  if (variables.size() <= probe.region->id) variables.resize(probe.region->id + 1);
-  History& history = variables[probe.region->id];
-  if (history.barrier_time != probe.common.barrier_time) {
-    history.barrier_time = probe.common.barrier_time;
-    history.deferred.reset();
-  }
-  return history;
+RaceDetector::History& RaceDetector::shared_history_of(const sim::Block& block,
+                                                       const sim::Region& region) {
+  std::vector<History>& variables = shared_[block.slot];
+  if (variables.size() <= region.id) variables.resize(region.id + 1);
+  return variables[region.id];
 }
 
 RegionShadow& RaceDetector::complete_shadow(History& history, const sim::Region& region) {
@@ -78,14 +74,14 @@ RegionShadow& RaceDetector::complete_shadow(History& history, const sim::Region&
   return history.shadow;
 }
 
-bool RaceDetector::defer(History& history, const Probe& probe) {
+bool RaceDetector::defer(History& history, const sim::Access& access) {
   constexpr std::size_t kMostBytesOfWarp = 32'768;
-  const bool is_shared = probe.region->kind == sim::RegionKind::kShared;
+  const bool is_shared = access.region->kind == sim::RegionKind::kShared;
   const std::size_t before = history.deferred.bytes();
-  const bool has_room = is_shared ? before < kMostBytesOfWarp * probe.block->warps.size()
+  const bool has_room = is_shared ? before < kMostBytesOfWarp * access.warp->block->warps.size()
                                   : deferred_bytes_ < most_deferred_bytes_;
-  const bool is_deferred = takes_shortcuts_ && has_room &&
-                           history.deferred.defer(*probe.access, probe.record, last_sync_);
+  const bool is_deferred =
+      takes_shortcuts_ && has_room && history.deferred.defer(access, machine_->clock, last_sync_);
   if (!is_shared) deferred_bytes_ += history.deferred.bytes() - before;
   return is_deferred;
 }
@@ -127,7 +123,10 @@ void RaceDetector::on_start(const sim::Task& task) {
   if (runs_alone(task)) forget_history();
 }
 
-void RaceDetector::on_barrier(const sim::Block& /*block*/) { last_sync_ = machine_->clock; }
+void RaceDetector::on_barrier(const sim::Block& block) {
+  last_sync_ = machine_->clock;
+  for (History& variable : shared_[block.slot]) variable.deferred.reset();
+}
 
 void RaceDetector::on_warp_sync(const sim::Warp& /*warp*/, sim::LaneMask /*lanes*/) {
   last_sync_ = machine_->clock;
@@ -170,6 +169,9 @@ void RaceDetector::on_access(const sim::Access& access) {
   const sim::Block& block = *access.warp->block;
   const bool is_shared = access.region->kind == sim::RegionKind::kShared;
   const sim::Scope scope = access.strength.scope;
+  History& history = is_shared ? shared_history_of(block, *access.region) : history_of(*access.region);
+  if (scope == sim::Scope::kNone && defer(history, access)) return;
+  RegionShadow& shadow = complete_shadow(history, *access.region);
   Probe probe{
       .record = {.time = machine_->clock,
                  .task = block.task->id,
@@ -183,9 +185,6 @@ void RaceDetector::on_access(const sim::Access& access) {
       .block = &block,
       .access = &access,
       .region = access.region};
-  History& history = is_shared ? shared_history_of(probe) : history_of(*access.region);
-  if (scope == sim::Scope::kNone && defer(history, probe)) return;
-  RegionShadow& shadow = complete_shadow(history, *access.region);
   if (scope == sim::Scope::kNone) {
     probe.party = party_of(probe.record);
     return check_lanes(shadow, probe, access.lanes);

@@ -63,7 +63,6 @@ class RaceDetector : public sim::Observer {
   struct History {
     DeferredAccesses deferred;
     RegionShadow shadow;
-    std::uint64_t barrier_time = 0;  ///< In shared memory, the one that `deferred` follows.
   };
 
   [[nodiscard]] bool runs_alone(const sim::Task& task) const;
@@ -71,10 +70,10 @@ class RaceDetector : public sim::Observer {
     return region.id < global_.size() && global_[region.id] != nullptr;
   }
   [[nodiscard]] History& history_of(const sim::Region& region);
-  [[nodiscard]] History& shared_history_of(const Probe& probe);
+  [[nodiscard]] History& shared_history_of(const sim::Block& block, const sim::Region& region);
   /// With every access so far in it.
   [[nodiscard]] RegionShadow& complete_shadow(History& history, const sim::Region& region);
-  [[nodiscard]] bool defer(History& history, const Probe& probe);
+  [[nodiscard]] bool defer(History& history, const sim::Access& access);
   void forget_history();
   [[nodiscard]] std::optional<std::uint32_t> party_of(const Record& record) const;
   void check_lanes(RegionShadow& shadow, Probe& probe, sim::LaneMask lanes);

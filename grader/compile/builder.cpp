@@ -58,15 +58,21 @@ Builder::Builder(const Options& options)
       nvcc_(toolkit_, sandbox_) {}
 
 Build Builder::build(const Unit& unit, ptx::Module& module) {
-  if (options_.cache.empty() || may_include_by_path(unit.text)) return build_afresh(unit, module);
-  const BuildCache cache(options_.cache / kCacheFolder);
+  // An answer's and the solution's.
+  constexpr std::size_t kRecentHostBuilds = 2;
+  if (may_include_by_path(unit.text)) return build_afresh(unit, module);
+  const BuildCache cache(options_.cache.empty() ? options_.cache : options_.cache / kCacheFolder);
   const std::string key = cache_key(unit);
-  if (std::optional<Build> cached = cache.find(key)) {
-    if (!cached->ptx.empty() && !unit.optimized) module = ptx::parse(cached->ptx);
-    return *cached;
+  const auto recent = std::ranges::find(recent_, key, &KeyedBuild::first);
+  if (std::optional<Build> known = recent != recent_.end() ? recent->second : cache.find(key)) {
+    if (!known->ptx.empty() && !unit.optimized) module = ptx::parse(known->ptx);
+    return *known;
   }
   Build build = build_afresh(unit, module);
-  if (!build.hit_limit) cache.keep(key, build);
+  if (build.hit_limit) return build;
+  cache.keep(key, build);
+  if (unit.has_host_entry) recent_.emplace_back(key, build);
+  if (recent_.size() > kRecentHostBuilds) recent_.pop_front();
   return build;
 }
 

@@ -18,6 +18,7 @@
 #include "sim/address.hpp"
 #include "sim/alu/atomic.hpp"
 #include "sim/alu/operation.hpp"
+#include "sim/lane_words.hpp"
 #include "sim/program.hpp"
 #include "sim/work.hpp"
 
@@ -212,7 +213,7 @@ struct Code {
   std::vector<GlobalVariable> globals;  ///< Variable `i` is region `i`.
   std::vector<SharedVariable> shared;
   std::vector<SymbolTable> symbols;     ///< What each module sees.
-  std::vector<std::uint64_t> literals;  ///< Each repeated for a whole warp.
+  LaneWords literals;  ///< Each repeated for a whole warp.
   std::vector<SourceLocation> sites;
   std::vector<std::shared_ptr<const ptx::DebugSource>> sources;  ///< As ptx::Module::source.
   /// By module and the PTX's number: what messages call each of the user's files.

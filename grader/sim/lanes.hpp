@@ -39,6 +39,7 @@ struct LaneOrder {
   bool reversed = false;
   std::uint8_t rotation = 0;
 
+  [[nodiscard]] constexpr bool is_ascending() const { return !reversed && rotation == 0; }
   [[nodiscard]] constexpr unsigned first(LaneMask lanes) const {
     const LaneMask turned = std::rotr(lanes, rotation);
     return ((reversed ? std::bit_width(turned) - 1 : lowest_lane(turned)) + rotation) % kWarpSize;

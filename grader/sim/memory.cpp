@@ -1,5 +1,7 @@
 #include "sim/memory.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <new>
@@ -11,7 +13,14 @@ namespace {
 constexpr std::size_t kLargestRegion = std::size_t{80} << 30;
 
 std::uint8_t* zeroed(std::size_t size) {
-  return static_cast<std::uint8_t*>(std::calloc(std::max<std::size_t>(size, 1), 1));
+  auto* block = static_cast<std::uint8_t*>(std::calloc(std::max<std::size_t>(size, 1), 1));
+  // Huge pages save most faults. A block larger than this may be meant to stay mostly untouched.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  constexpr std::size_t kLargestToFill = std::size_t{256} << 20;
+  void* first = block;
+  if (block != nullptr && size <= kLargestToFill && std::align(kHugePage, kHugePage, first, size))
+    madvise(first, size - size % kHugePage, MADV_HUGEPAGE);
+  return block;
 }
 
 }  // namespace

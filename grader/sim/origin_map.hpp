@@ -39,6 +39,7 @@ class OriginMap {
     for (std::size_t i = 0; i < bytes; ++i) set(index + i, from.at(from_index + i));
   }
 
+  [[nodiscard]] bool empty() const { return pages_.empty(); }
   void clear() { pages_.clear(); }
 
  private:

@@ -57,7 +57,7 @@ struct Frame {
       0;  ///< The LargeArrays of the calls so far that repeat a function.
   std::vector<std::uint32_t> allocated;  ///< By `alloca`, in each lane.
 
-  std::vector<std::uint64_t> values;  ///< Register `r` of lane `i` is at `r * width + i`.
+  LaneWords values;  ///< Register `r` of lane `i` is at `r * width + i`.
   std::vector<RegisterState> states;
   std::vector<Undefined> undefined;   ///< As `values`; empty until needed.
   std::vector<std::uint8_t> bytes;    ///< Local variables and parameters, lane after lane.

@@ -63,6 +63,7 @@ std::vector<std::string> host_code_flags() {
   return {"-gdwarf-4",
           "-g",
           "-fPIC",
+          "-fno-plt",
           "-fsanitize=thread",
           "--param=tsan-instrument-func-entry-exit=0",
           "--param=tsan-distinguish-volatile=1",

@@ -25,13 +25,17 @@ T wrapping_abs(T a) {
   return a < T{1} ? wrapping_neg<T>(to_word(a)) : a;
 }
 
+/// The narrowest unsigned type that holds a @p T and is not promoted to `int`.
 template <class T>
-T mad_lo(Word a, Word b, Word c) {
+using Wrapping = std::conditional_t<sizeof(T) <= 4, std::uint32_t, Word>;
+
+template <class T>
+T mad_lo(Wrapping<T> a, Wrapping<T> b, Wrapping<T> c) {
   return static_cast<T>(a * b + c);
 }
 
 template <class T>
-T mul_lo(Word a, Word b) {
+T mul_lo(Wrapping<T> a, Wrapping<T> b) {
   return static_cast<T>(a * b);
 }
 
@@ -71,18 +75,24 @@ Word mad24(Modifiers m, Word a, Word b, Word c) {
   return add_perhaps_saturating(m, mul24(m, a, b), c);
 }
 
+/// A double holds the quotient of narrower integers closely enough to cut it, and has vectors.
+template <class T>
+T quotient_of(T a, T b) {
+  if constexpr (sizeof(T) == sizeof(Word)) return a / b;
+  return static_cast<T>(static_cast<double>(a) / static_cast<double>(b));
+}
+
 template <class T>
 T integer_quotient(T a, T b) {
-  if (b == 0) return static_cast<T>(-1);
-  if (std::is_signed_v<T> && b == static_cast<T>(-1)) return wrapping_neg<T>(to_word(a));
-  return static_cast<T>(a / b);
+  const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
+  const T quotient = quotient_of<T>(a, b == 0 || negates ? T{1} : b);
+  return b == 0 ? static_cast<T>(-1) : negates ? wrapping_neg<T>(to_word(a)) : quotient;
 }
 
 template <class T>
 T integer_remainder(T a, T b) {
-  if (b == 0) return static_cast<T>(-1);
-  if (std::is_signed_v<T> && b == static_cast<T>(-1)) return 0;
-  return static_cast<T>(a % b);
+  const T whole = mul_lo<T>(Wrapping<T>(integer_quotient(a, b)), Wrapping<T>(b));
+  return b == 0 ? static_cast<T>(-1) : wrapping_sub<T>(to_word(a), to_word(whole));
 }
 
 template <class T>
@@ -155,7 +165,7 @@ Operation decode_integer_division(Suffixes& suffixes) {
   const Format type = suffixes.require_type(kIntegerFormats);
   const bool divides = suffixes.name() == "div";
   const Loop loop = by_integer_type(type, [divides]<class T>(T) -> Loop {
-    return divides ? each_lane<integer_quotient<T>> : each_lane<integer_remainder<T>>;
+    return divides ? fast_loop<integer_quotient<T>>() : fast_loop<integer_remainder<T>>();
   });
   return make_operation(loop, {type, type});
 }

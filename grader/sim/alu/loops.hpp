@@ -67,25 +67,36 @@ template <auto Function>
 
 #ifdef __x86_64__
 #define CDPLAB_VECTOR_TARGET gnu::target("avx2,fma,bmi,bmi2")
+#define CDPLAB_WIDE_TARGET gnu::target("avx512f,avx512dq,avx512vl,avx512bw,fma,bmi,bmi2")
 #else
 #define CDPLAB_VECTOR_TARGET
+#define CDPLAB_WIDE_TARGET
 #endif
 
-/// Whether this processor can run what is compiled for CDPLAB_VECTOR_TARGET.
-bool has_vector_target();
+/// Which of those two targets this processor can run.
+enum class Vectors : std::uint8_t { kNone, kNarrow, kWide };
+Vectors vectors_of_processor();
 
 template <auto Function>
-[[gnu::flatten, CDPLAB_VECTOR_TARGET]] void vector_loop(const Lanes& lanes) {
-  std::uint32_t mask = lanes.mask;
-  if (mask == 1) {
-    run_lane<Function>(lanes, 0);
-  } else if (mask == ~0U) {
+[[gnu::always_inline]] inline void run_lanes(const Lanes& lanes) {
+  if (lanes.mask == ~0U) {
     // A result is a whole source or apart from it, so lanes never depend on each other.
 #pragma omp simd
     for (std::size_t lane = 0; lane < 32; ++lane) run_lane<Function>(lanes, lane);
-  } else {
-    for (; mask != 0; mask &= mask - 1) run_lane<Function>(lanes, std::countr_zero(mask));
+    return;
   }
+  for (std::uint32_t mask = lanes.mask; mask != 0; mask &= mask - 1)
+    run_lane<Function>(lanes, std::countr_zero(mask));
+}
+
+template <auto Function>
+[[gnu::flatten, CDPLAB_VECTOR_TARGET]] void vector_loop(const Lanes& lanes) {
+  run_lanes<Function>(lanes);
+}
+
+template <auto Function>
+[[gnu::flatten, CDPLAB_WIDE_TARGET]] void wide_loop(const Lanes& lanes) {
+  run_lanes<Function>(lanes);
 }
 
 }  // namespace detail
@@ -98,10 +109,12 @@ void each_lane(const Lanes& lanes) {
   }
 }
 
-/// The loop for a common instruction, with paths for one thread and for a full warp.
+/// The loop for a common instruction, with a path for a full warp.
 template <auto Function>
 Loop fast_loop() {
-  return detail::has_vector_target() ? detail::vector_loop<Function> : each_lane<Function>;
+  const detail::Vectors vectors = detail::vectors_of_processor();
+  if (vectors == detail::Vectors::kWide) return detail::wide_loop<Function>;
+  return vectors == detail::Vectors::kNarrow ? detail::vector_loop<Function> : each_lane<Function>;
 }
 
 /// Calls @p choose with a zero of the C++ type for @p format, of 16 bits or more. Bit formats

@@ -18,9 +18,10 @@ alu_dep = declare_dependency(
       'special_function.cpp',
       'suffixes.cpp',
       'video.cpp',
+      'warp_loops.cpp',
     ),
-    # Contraction would change results; the other three let the lane loops vectorise.
-    cpp_args: ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fopenmp-simd'],
+    # Contraction would change results; the others turn the lane loops into runs of vector code.
+    cpp_args: ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fopenmp-simd', '-fpeel-loops'],
     include_directories: grader_root,
     override_options: ['optimization=2'],
   ),

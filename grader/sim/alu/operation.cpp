@@ -95,13 +95,16 @@ ptx::Type ptx_type_of(Format format) {
 
 }  // namespace
 
-bool detail::has_vector_target() {
+detail::Vectors detail::vectors_of_processor() {
 #ifdef __x86_64__
   __builtin_cpu_init();  // A program's static constructors may get here before libgcc's.
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool has_narrow = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                          __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool has_wide = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+                        __builtin_cpu_supports("avx512bw");
+  return !has_narrow ? Vectors::kNone : has_wide ? Vectors::kWide : Vectors::kNarrow;
 #else
-  return true;
+  return Vectors::kNarrow;
 #endif
 }
 

@@ -26,7 +26,7 @@ FrameSpan place_after(std::uint32_t& used, const ptx::Variable& variable) {
 
 }  // namespace
 
-LiteralPool::LiteralPool(std::vector<std::uint64_t>& storage) : storage_(storage) {
+LiteralPool::LiteralPool(LaneWords& storage) : storage_(storage) {
   storage_.resize(kWarpSize);  // Offset 0 would be taken for a register.
 }
 

@@ -17,11 +17,11 @@ namespace cdplab::sim {
 /// Shares each literal among all the functions of a program.
 class LiteralPool {
  public:
-  explicit LiteralPool(std::vector<std::uint64_t>& storage);
+  explicit LiteralPool(LaneWords& storage);
   [[nodiscard]] Slot slot_of(std::uint64_t value);
 
  private:
-  std::vector<std::uint64_t>& storage_;
+  LaneWords& storage_;
   std::unordered_map<std::uint64_t, Slot> slots_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "sim/exec/endless_loops.hpp"
 #include "sim/exec/handlers.hpp"
@@ -45,13 +46,25 @@ std::uint64_t keep_agreeing_lanes(Cursor& cursor, const Op& op, unsigned bits) {
 
 void copy_span(const Frame& from, FrameSpan source, Frame& to, FrameSpan target, LaneMask lanes) {
   const std::size_t size = std::min(source.size, target.size);
+  const auto copy_lanes = [&](auto bytes) {
+    const std::size_t from_stride = from.function->frame_bytes;
+    const std::size_t to_stride = to.function->frame_bytes;
+    for (const auto part : {&Frame::bytes, &Frame::written}) {
+      const std::uint8_t* first_from = (from.*part).data() + source.offset;
+      std::uint8_t* first_to = (to.*part).data() + target.offset;
+      for (const unsigned lane : EachLane(lanes))
+        std::memcpy(first_to + lane * to_stride, first_from + lane * from_stride, bytes);
+    }
+  };
   if (size == 0) return;
+  // A size that the compiler knows needs no call.
+  size == 4   ? copy_lanes(std::integral_constant<std::size_t, 4>())
+  : size == 8 ? copy_lanes(std::integral_constant<std::size_t, 8>())
+              : copy_lanes(size);
+  if (from.origins.empty() && to.origins.empty()) return;
   for (const unsigned lane : EachLane(lanes)) {
-    const std::size_t from_index = from.byte_index(lane, source.offset);
-    const std::size_t to_index = to.byte_index(lane, target.offset);
-    std::memcpy(&to.bytes[to_index], &from.bytes[from_index], size);
-    std::memcpy(&to.written[to_index], &from.written[from_index], size);
-    to.origins.copy(to_index, from.origins, from_index, size);
+    to.origins.copy(to.byte_index(lane, target.offset), from.origins,
+                    from.byte_index(lane, source.offset), size);
   }
 }
 
@@ -105,9 +118,8 @@ Flow branch(Cursor& cursor, const Op& op) {
     return cursor.is_alone ? Flow::kNext : cursor.leave(Flow::kReselect);
   const std::uint64_t* condition = cursor.source(op.sources[0]);
   LaneMask taken = 0;
-  if (cursor.lanes == kAllLanes) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
-      taken |= LaneMask(condition[lane] & 1) << lane;
+  if (cursor.is_wide()) {
+    taken = alu::true_lanes(condition) & cursor.lanes;
   } else {
     for (const unsigned lane : EachLane(cursor.lanes))
       taken |= LaneMask(condition[lane] & 1) << lane;

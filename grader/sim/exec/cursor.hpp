@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sim/alu/warp_loops.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::sim {
@@ -36,6 +37,14 @@ struct Cursor {
   }
   [[nodiscard]] bool is_set(Slot slot) const { return (lanes & ~state(slot).set) == 0; }
   void mark_set(Slot slot) const { states[slot].set |= lanes; }
+
+  /// Whether a register has all 32 lanes, and enough of them run for alu/warp_loops.hpp to pay.
+  [[nodiscard]] bool is_wide() const { return width == kWarpSize && !is_one_lane(lanes); }
+
+  void rebase(std::uint64_t* to, const std::uint64_t* from, const alu::Rebase& how) const {
+    if (is_wide()) return alu::rebase_lanes(to, from, how, lanes);
+    for (const unsigned lane : EachLane(lanes)) to[lane] = how(from[lane]);
+  }
 
   [[nodiscard]] Strand& strand() const { return warp.strands[strand_index]; }
   [[nodiscard]] Site site(const Op& op) const { return frame->site_of(op); }

@@ -31,8 +31,9 @@ void write_word(std::uint8_t* to, std::uint64_t value) {
 
 /// A whole warp gets a counted loop, which the compiler can unroll or vectorise.
 template <class Visit>
-void for_lanes(LaneMask lanes, const Visit& visit) {
+[[gnu::always_inline]] inline void for_lanes(LaneMask lanes, const Visit& visit) {
   if (lanes == kAllLanes) {
+#pragma GCC unroll 8
     for (unsigned lane = 0; lane < kWarpSize; ++lane) visit(lane);
   } else {
     for (const unsigned lane : EachLane(lanes)) visit(lane);
@@ -69,13 +70,19 @@ void read_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const Vie
     const auto word_at = [&](const std::uint8_t* start, unsigned lane) {
       return read_word<Word>(start + from.offset_of(lane) + i * sizeof(Word));
     };
-    Word any_unset = 0;
-    if (from.written != nullptr) {
-      for_lanes(lanes, [&](unsigned lane) { any_unset |= Word(~word_at(from.written, lane)); });
+    auto all_set = Word(kAllBits);
+    if (from.written != nullptr)
+      for_lanes(lanes, [&](unsigned lane) { all_set &= word_at(from.written, lane); });
+    if (op.is_signed) {
+      using Signed = std::make_signed_t<Word>;
+      for_lanes(lanes, [&](unsigned lane) {
+        result[lane] = std::uint64_t(Signed(word_at(from.data, lane)));
+      });
+    } else {
+      for_lanes(lanes, [&](unsigned lane) { result[lane] = word_at(from.data, lane); });
     }
-    for_lanes(lanes, [&](unsigned lane) { result[lane] = extend(word_at(from.data, lane)); });
     cursor.states[op.results[i]].set |= lanes;
-    if (any_unset == 0) continue;
+    if (all_set == Word(kAllBits)) continue;
     for (const unsigned lane : EachLane(lanes)) {
       const auto unset = Word(~word_at(from.written, lane));
       if (unset == 0) continue;
@@ -88,23 +95,27 @@ void read_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const Vie
 
 /// @return Whether any value changed.
 template <class Word, class OffsetOf>
-bool write_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const View<OffsetOf>& to) {
+bool write_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const View<OffsetOf> to) {
+  const LaneOrder order = to.region != nullptr ? cursor.warp.order : LaneOrder{};
   Word changed = 0;
   for (unsigned i = 0; i < op.count; ++i) {
     const std::uint64_t* values = cursor.source(op.sources[i]);
     const bool is_set = cursor.is_set(op.sources[i]);
-    const auto write_lane = [&](unsigned lane) {
-      const std::size_t offset = to.offset_of(lane) + i * sizeof(Word);
-      changed |= Word(read_word<Word>(to.data + offset) ^ values[lane]);
-      write_word<Word>(to.data + offset, values[lane]);
-      if (to.written == nullptr) return;
-      write_word<Word>(to.written + offset,
-                       ~(is_set ? 0 : unset_bits(*cursor.frame, op.sources[i], lane)));
+    const auto write_value = [&](unsigned lane) {
+      std::uint8_t* word = to.data + to.offset_of(lane) + i * sizeof(Word);
+      changed |= Word(read_word<Word>(word) ^ values[lane]);
+      write_word<Word>(word, values[lane]);
     };
-    if (to.region != nullptr) {
-      cursor.warp.order.for_each(lanes, write_lane);
-    } else {
-      for (const unsigned lane : EachLane(lanes)) write_lane(lane);
+    const auto write_state = [&](unsigned lane, std::uint64_t unset) {
+      write_word<Word>(to.written + to.offset_of(lane) + i * sizeof(Word), ~unset);
+    };
+    order.is_ascending() ? for_lanes(lanes, write_value) : order.for_each(lanes, write_value);
+    if (to.written != nullptr && is_set) {
+      for_lanes(lanes, [&](unsigned lane) { write_state(lane, 0); });
+    } else if (to.written != nullptr) {
+      order.for_each(lanes, [&](unsigned lane) {
+        write_state(lane, unset_bits(*cursor.frame, op.sources[i], lane));
+      });
     }
     for (const unsigned lane : EachLane(is_set ? 0 : lanes)) {
       const Undefined stored = undefined_in(*cursor.frame, op.sources[i], lane, 8 * sizeof(Word));
@@ -144,49 +155,50 @@ auto region_view(Region& region, const Addresses& addresses) {
 }
 
 void find_addresses(const Cursor& cursor, const Op& op, Addresses& addresses) {
-  const std::uint64_t* base = cursor.source(op.base);
-  const auto offset = Address(op.offset);
-  for_lanes(cursor.lanes, [&](unsigned lane) { addresses[lane] = base[lane] + offset; });
-  if (op.space == ptx::Space::kGeneric || op.space == ptx::Space::kGlobal) return;
-  for (const unsigned lane : EachLane(cursor.lanes)) {
-    addresses[lane] = generic_address(cursor.warp, lane, op.space, addresses[lane]);
+  const std::optional<alu::Rebase> common = rebase_to_generic(cursor.block(), op.space);
+  alu::Rebase how = common.value_or(alu::Rebase{});
+  how.offset = Address(op.offset);
+  if (cursor.is_wide()) {
+    alu::rebase_lanes(addresses.data(), cursor.source(op.base), how, kAllLanes);
+  } else {
+    cursor.rebase(addresses.data(), cursor.source(op.base), how);
   }
+  for (const unsigned lane : EachLane(common ? 0 : cursor.lanes))
+    addresses[lane] = generic_address(cursor.warp, lane, op.space, addresses[lane]);
 }
 
 void require_address(const Cursor& cursor, const Op& op) {
   require_set(cursor, op, op.base, op.address_bits(), "as an address");
 }
 
-/// @pre The region holds the access of some lane.
+/// @pre The region holds the access of the lowest lane.
 LaneMask lanes_inside(const Region& region, const Addresses& addresses, LaneMask lanes,
                       unsigned bytes) {
-  // The top bit of this is set if the access is out of bounds, and a low one if it is misaligned.
-  const auto flaws = [start = region.start, last = region.size - bytes, bytes](Address address) {
-    const Address offset = address - start;
-    return ((offset | (last - offset)) & Address{1} << 63) | (address & (bytes - 1));
-  };
-  Address any_flaw = 0;
-  for_lanes(lanes, [&](unsigned lane) { any_flaw |= flaws(addresses[lane]); });
-  if (any_flaw == 0) return lanes;
-  for (const unsigned lane : EachLane(lanes)) {
-    if (flaws(addresses[lane]) != 0) lanes &= ~lane_bit(lane);
-  }
-  return lanes;
+  if (is_one_lane(lanes)) return lanes;
+  return lanes & alu::lanes_within(addresses.data(), region.start, region.size - bytes, bytes);
 }
 
-void announce(const Cursor& cursor, const Op& op, Access access) {
+Access access_of(const Cursor& cursor, const Op& op, Access::Sort sort, const Region& region,
+                 LaneMask lanes, const Addresses& addresses) {
+  return {.sort = sort,
+          .strength = op.strength,
+          .warp = &cursor.warp,
+          .lanes = lanes,
+          .region = &region,
+          .addresses = addresses.data(),
+          .bytes = std::uint32_t{op.bytes} * op.count,
+          .site = cursor.site(op),
+          .element_bytes = op.bytes};
+}
+
+void announce(const Machine& machine, const Access& access) {
   // Cooperative groups pass values through their own memory in ways that only NVIDIA may rely on.
-  const std::uint32_t reserved = cursor.machine.code.reserved_shared_slot;
-  if (reserved != 0 && op.strength.scope == Scope::kNone &&
+  const std::uint32_t reserved = machine.code.reserved_shared_slot;
+  if (reserved != 0 && access.strength.scope == Scope::kNone &&
       access.region->kind == RegionKind::kShared && access.region->id == reserved) {
     return;
   }
-  access.strength = op.strength;
-  access.warp = &cursor.warp;
-  access.bytes = op.bytes * op.count;
-  access.site = cursor.site(op);
-  access.element_bytes = op.bytes;
-  cursor.machine.announce(&Observer::on_access, access);
+  machine.announce(&Observer::on_access, access);
 }
 
 /// After a strong read: lets others run if the lanes are only waiting for the value to change.
@@ -255,12 +267,10 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& a
                              window_of(addresses[lane]) == Window::kShared});
   const bool writes = !op.compares || old == Word(operand);
   if (place.region != nullptr) {
-    announce(cursor, op,
-             {.sort = writes ? Access::Sort::kUpdate : Access::Sort::kRead,
-              .lanes = lane_bit(lane),
-              .region = place.region,
-              .addresses = addresses.data(),
-              .values = {updated.data()}});
+    Access access = access_of(cursor, op, writes ? Access::Sort::kUpdate : Access::Sort::kRead,
+                              *place.region, lane_bit(lane), addresses);
+    access.values[0] = updated.data();
+    announce(cursor.machine, access);
   }
   const Undefined found = follow_update<Word>(cursor, op, lane, place, writes);
   write_word<Word>(place.data, updated[lane]);
@@ -272,7 +282,7 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& a
 }  // namespace
 
 Flow load(Cursor& cursor, const Op& op) {
-  Addresses addresses;
+  alignas(64) Addresses addresses;
   find_addresses(cursor, op, addresses);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
   const Doubt doubt =
@@ -289,7 +299,8 @@ Flow load(Cursor& cursor, const Op& op) {
     }
     group = lanes_inside(*place.region, addresses, left, bytes);
     if (place.region->kind != RegionKind::kConstant) {
-      announce(cursor, op, {.lanes = group, .region = place.region, .addresses = addresses.data()});
+      announce(cursor.machine,
+               access_of(cursor, op, Access::Sort::kRead, *place.region, group, addresses));
     }
     read_from(cursor, op, group, region_view(*place.region, addresses));
   }
@@ -299,14 +310,14 @@ Flow load(Cursor& cursor, const Op& op) {
 
 Flow store(Cursor& cursor, const Op& op) {
   require_address(cursor, op);
-  Addresses addresses;
+  alignas(64) Addresses addresses;
   find_addresses(cursor, op, addresses);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
   const unsigned bytes = op.bytes * op.count;
-  Access access{.sort = Access::Sort::kWrite, .addresses = addresses.data()};
+  std::array<const std::uint64_t*, Op::kMaxVector> values{};
   bool is_set = true;
   for (unsigned i = 0; i < op.count; ++i) {
-    access.values[i] = cursor.source(op.sources[i]);
+    values[i] = cursor.source(op.sources[i]);
     is_set = is_set && cursor.is_set(op.sources[i]);
   }
   for (LaneMask left = cursor.lanes, group = 0; left != 0; left &= ~group) {
@@ -317,9 +328,10 @@ Flow store(Cursor& cursor, const Op& op) {
       if (place.data != nullptr) write_to(cursor, op, group, place_view(place));
       continue;
     }
-    access.lanes = group = lanes_inside(*place.region, addresses, left, bytes);
-    access.region = place.region;
-    announce(cursor, op, access);
+    group = lanes_inside(*place.region, addresses, left, bytes);
+    Access access = access_of(cursor, op, Access::Sort::kWrite, *place.region, group, addresses);
+    access.values = values;
+    announce(cursor.machine, access);
     if (!is_set) place.region->expect_unset_bits();
     if (write_to(cursor, op, group, region_view(*place.region, addresses))) {
       cursor.machine.progress.note_change();
@@ -345,7 +357,7 @@ Flow load_argument(Cursor& cursor, const Op& op) {
 
 Flow atomic(Cursor& cursor, const Op& op) {
   if (const Flow flow = await_turn(cursor, Visible::kAtomic); flow != Flow::kNext) return flow;
-  Addresses addresses;
+  alignas(64) Addresses addresses;
   find_addresses(cursor, op, addresses);
   require_address(cursor, op);
   if (op.compares) require_set(cursor, op, op.sources[0], 8 * op.bytes, "in an atomic operation");
@@ -357,7 +369,7 @@ Flow atomic(Cursor& cursor, const Op& op) {
 }
 
 Flow probe(Cursor& cursor, const Op& op) {
-  Addresses addresses;
+  alignas(64) Addresses addresses;
   if (op.count != 0) find_addresses(cursor, op, addresses);
   cursor.machine.notify(&Observer::on_probe,
                         Probe{op.detail, &cursor.warp, cursor.lanes, cursor.site(op),

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/exec/cursor.hpp"
 
@@ -35,6 +36,14 @@ struct Place {
   Bytes& written = task.arguments_written;
   return {std::get<KernelLaunch>(task.work).arguments.data(),
           written.empty() ? nullptr : written.data(), nullptr, &task.argument_origins};
+}
+
+/// What generic_address() does in a space, if that is the same for all threads of a block.
+[[nodiscard]] inline std::optional<alu::Rebase> rebase_to_generic(const Block& block,
+                                                                  ptx::Space space) {
+  if (space == ptx::Space::kLocal || space == ptx::Space::kParam) return std::nullopt;
+  if (space != ptx::Space::kShared) return alu::Rebase{};
+  return alu::Rebase{.kept = low_bits(32), .set = owned_by(Window::kShared, block.serial)};
 }
 
 /// @param address Generic.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "sim/exec/handlers.hpp"
 #include "sim/exec/unset.hpp"
@@ -11,20 +10,28 @@
 namespace cdplab::sim::exec {
 namespace {
 
-/// Sets the result to a function of each lane and its first source, whose unset bits it keeps.
+/// The result keeps the unset bits of the first source.
+Flow pass_on_state(Cursor& cursor, const Op& op) {
+  if (cursor.is_set(op.sources[0])) [[likely]] {
+    cursor.mark_set(op.results[0]);
+  } else {
+    copy_undefined(cursor, op.results[0], op.sources[0]);
+  }
+  return Flow::kNext;
+}
+
+/// Sets the result to a function of each lane and its first source.
 template <class Convert>
 Flow map_lanes(Cursor& cursor, const Op& op, const Convert& convert) {
   const std::uint64_t* from = cursor.source(op.sources[0]);
   std::uint64_t* to = cursor.result(op.results[0]);
   for (const unsigned lane : EachLane(cursor.lanes)) to[lane] = convert(lane, from[lane]);
-  if (cursor.is_set(op.sources[0])) {
-    cursor.mark_set(op.results[0]);
-    return Flow::kNext;
-  }
-  for (const unsigned lane : EachLane(cursor.lanes))
-    set_undefined(*cursor.frame, op.results[0], lane,
-                  undefined_in(*cursor.frame, op.sources[0], lane));
-  return Flow::kNext;
+  return pass_on_state(cursor, op);
+}
+
+Flow rebase(Cursor& cursor, const Op& op, const alu::Rebase& how) {
+  cursor.rebase(cursor.result(op.results[0]), cursor.source(op.sources[0]), how);
+  return pass_on_state(cursor, op);
 }
 
 }  // namespace
@@ -38,32 +45,34 @@ bool only_computes(const Op& op) {
 }
 
 Flow compute(Cursor& cursor, const Op& op) {
-  const alu::Lanes lanes{{cursor.source(op.sources[0]), cursor.source(op.sources[1]),
-                          cursor.source(op.sources[2]), cursor.source(op.sources[3])},
-                         {cursor.result(op.results[0]), cursor.result(op.results[1])},
-                         cursor.lanes,
-                         op.detail};
-  const LaneMask set = cursor.state(op.sources[0]).set & cursor.state(op.sources[1]).set &
-                       cursor.state(op.sources[2]).set & cursor.state(op.sources[3]).set;
-  if ((cursor.lanes & ~set) != 0) [[unlikely]] {
+  alu::Lanes lanes;
+  LaneMask set = kAllLanes;
+  const auto take_source = [&](unsigned i) {
+    lanes.sources[i] = cursor.source(op.sources[i]);
+    set &= cursor.state(op.sources[i]).set;
+  };
+  take_source(0);
+  take_source(1);
+  if (op.count > 2) {
+    take_source(2);
+    take_source(3);
+  } else {
+    lanes.sources[2] = lanes.sources[3] = cursor.values;
+  }
+  lanes.results = {cursor.result(op.results[0]), cursor.result(op.results[1])};
+  lanes.mask = cursor.lanes;
+  lanes.modifiers = op.detail;
+  if ((lanes.mask & ~set) != 0) [[unlikely]] {
     compute_with_unset(cursor, op, lanes);
     return Flow::kNext;
   }
-  op.compute(lanes);
   cursor.mark_set(op.results[0]);
-  cursor.mark_set(op.results[1]);
+  if (op.results[1] != kSinkSlot) cursor.mark_set(op.results[1]);
+  op.compute(lanes);
   return Flow::kNext;
 }
 
-Flow move(Cursor& cursor, const Op& op) {
-  if (cursor.lanes == kAllLanes && cursor.is_set(op.sources[0])) {
-    std::memmove(cursor.result(op.results[0]), cursor.source(op.sources[0]),
-                 kWarpSize * sizeof(std::uint64_t));
-    cursor.mark_set(op.results[0]);
-    return Flow::kNext;
-  }
-  return map_lanes(cursor, op, [](unsigned, std::uint64_t value) { return value; });
-}
+Flow move(Cursor& cursor, const Op& op) { return rebase(cursor, op, {}); }
 
 Flow pack(Cursor& cursor, const Op& op) {
   const unsigned bits = 8 * op.bytes;
@@ -97,15 +106,16 @@ Flow unpack(Cursor& cursor, const Op& op) {
 
 Flow frame_address(Cursor& cursor, const Op& op) {
   const Address address = slot_address(cursor.frame->depth) + Address(op.offset);
-  return map_lanes(cursor, op, [&](unsigned, Address) { return address; });
+  return rebase(cursor, op, {.kept = 0, .set = address});
 }
 
 Flow managed_address(Cursor& cursor, const Op& op) {
   const Address address = cursor.machine.memory.regions()[op.detail].start + Address(op.offset);
-  return map_lanes(cursor, op, [&](unsigned, Address) { return address; });
+  return rebase(cursor, op, {.kept = 0, .set = address});
 }
 
 Flow to_generic(Cursor& cursor, const Op& op) {
+  if (const auto how = rebase_to_generic(cursor.block(), op.space)) return rebase(cursor, op, *how);
   return map_lanes(cursor, op, [&](unsigned lane, Address address) {
     return generic_address(cursor.warp, lane, op.space, address);
   });
@@ -113,9 +123,7 @@ Flow to_generic(Cursor& cursor, const Op& op) {
 
 Flow from_generic(Cursor& cursor, const Op& op) {
   const bool is_narrow = op.space == ptx::Space::kShared || op.space == ptx::Space::kLocal;
-  return map_lanes(cursor, op, [&](unsigned, Address address) {
-    return is_narrow ? Address{std::uint32_t(address)} : address;
-  });
+  return rebase(cursor, op, {.kept = low_bits(is_narrow ? 32 : 64)});
 }
 
 Flow is_in_space(Cursor& cursor, const Op& op) {

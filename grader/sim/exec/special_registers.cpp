@@ -14,20 +14,27 @@ namespace {
 
 using h100::kMultiprocessors;
 
-struct SpecialRegister {
-  std::string_view name;
-  std::uint64_t (*read)(const Cursor&, unsigned lane);
-  bool varies_by_lane = false;
-};
-
 using Axis = std::uint32_t Dim3::*;
 
-template <Axis kAxis>
-std::uint64_t thread_index(const Cursor& cursor, unsigned lane) {
-  const Dim3& shape = cursor.task().launch().block;
-  const std::uint32_t index = cursor.thread(lane).index;
-  if (index < shape.x) return kAxis == &Dim3::x ? index : 0;
-  return shape.coordinates(index).*kAxis;
+struct SpecialRegister {
+  std::string_view name;
+  std::uint64_t (*read)(const Cursor&, unsigned lane) = nullptr;
+  bool varies_by_lane = false;
+  Axis thread_axis = nullptr;  ///< In place of `read`.
+};
+
+/// Counts on from the first lane, since dividing for each would take most of a short kernel's time.
+void read_thread_index(const Cursor& cursor, Axis axis, std::uint64_t* result) {
+  const Dim3 shape = cursor.task().launch().block;
+  Dim3 at = shape.coordinates(cursor.thread(0).index);
+  for (unsigned lane = 0; lane < cursor.width;) {
+    const unsigned row_end = std::min(cursor.width, lane + shape.x - at.x);
+    const unsigned step = axis == &Dim3::x ? 1 : 0;
+    for (std::uint64_t value = at.*axis; lane < row_end; ++lane, value += step) {
+      if (has_lane(cursor.lanes, lane)) result[lane] = value;
+    }
+    at = at.y + 1 < shape.y ? Dim3{0, at.y + 1, at.z} : Dim3{0, 0, at.z + 1};
+  }
 }
 
 template <Axis kAxis>
@@ -54,9 +61,9 @@ std::uint64_t constant(const Cursor& /*cursor*/, unsigned /*lane*/) {
 using Value = std::uint64_t;
 
 constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
-    {"%tid.x", thread_index<&Dim3::x>, true},
-    {"%tid.y", thread_index<&Dim3::y>, true},
-    {"%tid.z", thread_index<&Dim3::z>, true},
+    {.name = "%tid.x", .thread_axis = &Dim3::x},
+    {.name = "%tid.y", .thread_axis = &Dim3::y},
+    {.name = "%tid.z", .thread_axis = &Dim3::z},
     {"%ctaid.x", block_index<&Dim3::x>},
     {"%ctaid.y", block_index<&Dim3::y>},
     {"%ctaid.z", block_index<&Dim3::z>},
@@ -108,9 +115,12 @@ bool reads_clock(const Op& op) {
 Flow read_special(Cursor& cursor, const Op& op) {
   const SpecialRegister& special = kSpecialRegisters[op.detail];
   std::uint64_t* result = cursor.result(op.results[0]);
-  const std::uint64_t common = special.varies_by_lane ? 0 : special.read(cursor, 0);
-  for (const unsigned lane : EachLane(cursor.lanes)) {
-    result[lane] = special.varies_by_lane ? special.read(cursor, lane) : common;
+  if (special.thread_axis != nullptr) {
+    read_thread_index(cursor, special.thread_axis, result);
+  } else if (special.varies_by_lane) {
+    for (const unsigned lane : EachLane(cursor.lanes)) result[lane] = special.read(cursor, lane);
+  } else {
+    cursor.rebase(result, result, {.kept = 0, .set = special.read(cursor, 0)});
   }
   cursor.mark_set(op.results[0]);
   return Flow::kNext;

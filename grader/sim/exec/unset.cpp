@@ -80,6 +80,11 @@ void set_undefined(Frame& frame, Slot slot, unsigned lane, Undefined undefined) 
   state = {state.set & ~lane_bit(lane), state.partly_set | lane_bit(lane)};
 }
 
+void copy_undefined(const Cursor& cursor, Slot to, Slot from) {
+  for (const unsigned lane : EachLane(cursor.lanes))
+    set_undefined(*cursor.frame, to, lane, undefined_in(*cursor.frame, from, lane));
+}
+
 Undefined computed_from(const Cursor& cursor, const Op& op, unsigned lane, OriginId origin) {
   return {kAllBits,
           cursor.machine.origins.computed(origin, cursor.site(op), cursor.thread(lane).id())};

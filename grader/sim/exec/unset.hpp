@@ -29,6 +29,8 @@ inline constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
 
 void set_undefined(Frame& frame, Slot slot, unsigned lane, Undefined undefined);
 
+void copy_undefined(const Cursor& cursor, Slot to, Slot from);
+
 /// What comes of calculating with such a value: nothing about it is defined.
 [[nodiscard]] Undefined computed_from(const Cursor& cursor, const Op& op, unsigned lane,
                                       OriginId origin);
