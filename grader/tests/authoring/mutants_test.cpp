@@ -65,7 +65,7 @@ TEST_P(MutantOf, IsNamedAfterItsChange) {
   const auto found = std::ranges::find(mutants, GetParam().mutant, &Mutant::name);
   ASSERT_EQ(found != mutants.end(), GetParam().becomes != nullptr);
   if (found == mutants.end()) return;
-  EXPECT_TRUE(same_code(found->source, in_kernel(GetParam().becomes))) << found->source;
+  EXPECT_TRUE(grade::same_code(found->source, in_kernel(GetParam().becomes))) << found->source;
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernel, MutantOf, testing::ValuesIn(kMutations),

@@ -166,7 +166,7 @@ TEST(OtherSchedules, LeaveTheHostAndTheOutputAlone) {
       mmap(nullptr, kPage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   WholeRun whole(kernel, kStepsOfRun);
   whole.array = reinterpret_cast<sim::Address>(shared);
-  whole.device().map(shared, sizeof(int));
+  whole.device().map(whole.array, reinterpret_cast<std::uint8_t*>(shared), sizeof(int));
   whole.device().wait_all();
   whole.launch(3, 1);
   whole.device().enqueue(whole.device().create_stream(), sim::HostCall([&] { ++shared[1]; }));

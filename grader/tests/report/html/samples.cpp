@@ -7,7 +7,7 @@ namespace cdplab::samples {
 namespace {
 
 Bytes int_bytes(const std::vector<int>& values) {
-  return course::NumberType{}.encode(std::vector<double>(values.begin(), values.end()));
+  return course::ElementType{}.encode(std::vector<double>(values.begin(), values.end()));
 }
 
 void add_array(grade::Result& result, grade::CaseDetail& detail, const IntArray& array) {
