@@ -51,7 +51,7 @@ std::vector<Attempt> attempts_on_the_host() {
       {"LoadAsConstant", "ld.const.u64 %x2, [%host]; st.u64 [%array], %x2;", kThroughPointer},
       {"OneLaneOfMany", "setp.eq.u32 %x3, %t, 9; selp.b64 %x2, %host, %array, %x3; st.u8 [%x2], 1;",
        kThroughPointer},
-      {"PastManagedMemory", "st.u64 [%managed+40], 1;", kThroughPointer},
+      {"PastManagedMemory", "st.u64 [%managed+40], 1;", "there are only elements 0 to 3"},
       {"PastTheFrame", "st.u64 [%SP+64], 1;", kOutsideLocal},
       {"BeforeTheFrame", "st.u64 [depot+-8], 1;", kOutsideLocal},
       {"PastTheArguments", "ld.param.u64 %x2, [host+8];", kOutsideLocal},

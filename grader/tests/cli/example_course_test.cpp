@@ -44,7 +44,7 @@ TEST(ExampleCourse, ItsHandoutGradesWithoutTheSolutions) {
     const fs::path file = course / "solutions" / answer.lab / answer.file;
     const Finished checked =
         run_cdplab(handout, {"check", answer.lab, "--file", file, "--json", "--gpu", "off"});
-    const auto result = nlohmann::json::parse(checked.out);
+    const auto result = nlohmann::json::parse(checked.out).at("labs").at(0);
     EXPECT_EQ(result["status"], answer.failed_checks.empty() ? "passed" : "failed");
     EXPECT_EQ(result["cases"].front()["failed_checks"], answer.failed_checks);
     EXPECT_EQ(result["max_score"], 20);

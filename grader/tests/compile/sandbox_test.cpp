@@ -44,7 +44,8 @@ TEST_P(SandboxedBy, HidesASolutionThatIsOtherwiseInReach) {
   EXPECT_FALSE(Compiler({}).compile(request).ptx.empty());
   const Compiled compiled = Compiler({.isolation = Isolation::kSandboxed}).compile(request);
   EXPECT_EQ(compiled.ptx, "");
-  EXPECT_TRUE(contains(all_text(compiled.findings), "only this one file"));
+  const std::string said = all_text(compiled.findings);
+  EXPECT_TRUE(contains(said, "No such file") || contains(said, "Permission denied")) << said;
 }
 
 TEST_P(SandboxedBy, LetsNoDirectiveQuoteASecret) {

@@ -148,7 +148,9 @@ TEST(Expressions, FollowTheRulesOfC) {
 std::vector<std::string> walk(Session& session, Direction direction) {
   std::vector<std::string> places;
   for (int line = 1; line <= 38; ++line) {
-    session.breakpoints().add_line(session.replay().map(), session.line_in("", line), "");
+    const SourceMap& map = session.replay().map();
+    const Line place = session.line_in("", line);
+    if (map.next_stop(place)) session.breakpoints().add_line(map, place, "");
   }
   for (session.resume(direction); session.stop().reason == Stop::Reason::kBreakpoint;
        session.resume(direction)) {
