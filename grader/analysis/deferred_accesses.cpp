@@ -78,14 +78,15 @@ bool DeferredAccesses::defer(const sim::Access& access, std::uint64_t now,
 void DeferredAccesses::stop(const sim::Region& region, const Visit& visit) {
   std::array<sim::Address, sim::kWarpSize> addresses{};
   for (const Entry& entry : entries_) {
-    const Record record{.time = entry.time,
-                        .task = entry.task,
-                        .block = entry.block,
-                        .lanes = entry.lanes,
-                        .site = entry.site,
-                        .size = entry.size,
-                        .warp = entry.warp,
-                        .sort = entry.writes ? sim::Access::Sort::kWrite : sim::Access::Sort::kRead};
+    const Record record{
+        .time = entry.time,
+        .task = entry.task,
+        .block = entry.block,
+        .lanes = entry.lanes,
+        .site = entry.site,
+        .size = entry.size,
+        .warp = entry.warp,
+        .sort = entry.writes ? sim::Access::Sort::kWrite : sim::Access::Sort::kRead};
     for (std::uint32_t repeat = 0; repeat < entry.count; ++repeat) {
       std::ranges::transform(shapes_[entry.shape], addresses.begin(), [&](std::int32_t offset) {
         return region.start + sim::Address(entry.start_of(repeat) + offset);

@@ -114,9 +114,10 @@ void RaceDetector::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
   has_several_streams_ = has_several_streams_ || task.stream != host_stream_;
 }
 
-/// Work runs only while the host waits for it, so what the host queues later is after this task.
+/// Whether all other work, even what the host has yet to queue, is ordered with this task.
 bool RaceDetector::runs_alone(const sim::Task& task) const {
-  return takes_shortcuts_ && task.parent->id == sim::kHostTask && !has_several_streams_;
+  return takes_shortcuts_ && task.parent->id == sim::kHostTask && !has_several_streams_ &&
+         machine_->is_awaited();
 }
 
 void RaceDetector::on_start(const sim::Task& task) {
@@ -169,7 +170,8 @@ void RaceDetector::on_access(const sim::Access& access) {
   const sim::Block& block = *access.warp->block;
   const bool is_shared = access.region->kind == sim::RegionKind::kShared;
   const sim::Scope scope = access.strength.scope;
-  History& history = is_shared ? shared_history_of(block, *access.region) : history_of(*access.region);
+  History& history =
+      is_shared ? shared_history_of(block, *access.region) : history_of(*access.region);
   if (scope == sim::Scope::kNone && defer(history, access)) return;
   RegionShadow& shadow = complete_shadow(history, *access.region);
   Probe probe{
@@ -223,8 +225,8 @@ void RaceDetector::on_transfer(const sim::Transfer& transfer) {
                          .sort = transfer.is_write ? Sort::kWrite : Sort::kRead},
               .common = tracker_.point_of(*transfer.task, Act::Phase::kRunning),
               .region = transfer.region};
-  // Work runs only while the host waits, so the last open task is ordered before all that follows.
-  const bool is_last = machine_->tasks.open_tasks() == 1;
+  // If the host waits for the last open task, that is ordered before all that follows.
+  const bool is_last = machine_->tasks.open_tasks() == 1 && machine_->is_awaited();
   if (runs_alone(*transfer.task) || (is_last && !has_history(*transfer.region))) return;
   RegionShadow& shadow = complete_shadow(history_of(*transfer.region), *transfer.region);
   const std::size_t end = transfer.offset + transfer.bytes;

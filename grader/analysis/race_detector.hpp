@@ -31,7 +31,9 @@ class RaceDetector : public sim::Observer {
         most_deferred_bytes_(limits.deferred_bytes),
         records_(tracker, limits) {}
 
-  [[nodiscard]] std::size_t bytes_kept() const override { return records_.bytes() + deferred_bytes_; }
+  [[nodiscard]] std::size_t bytes_kept() const override {
+    return records_.bytes() + deferred_bytes_;
+  }
   void on_attach(const sim::Machine& machine) override;
   void on_enqueue(const sim::Task& task, sim::Thread launcher) override;
   void on_start(const sim::Task& task) override;
@@ -56,7 +58,7 @@ class RaceDetector : public sim::Observer {
     const sim::Region* region = nullptr;
     std::size_t line = 0;
     bool frees = false;
-    bool was_deferred = false;  ///< So it races with nothing earlier.
+    bool was_deferred = false;           ///< So it races with nothing earlier.
     std::optional<std::uint32_t> party;  ///< For a plain read that a Cover may stand for.
   };
 

@@ -200,6 +200,7 @@ int run_check(const Arguments& arguments) {
   if (arguments.has("--brief") && arguments.has("--json"))
     throw InputError("--brief and --json are two forms of the result; choose one");
   Checker checker(arguments);
+  if (!arguments.has("--watch")) show_status_when_slow();
   return arguments.has("--watch") ? checker.watch() : checker.check_once();
 }
 

@@ -1,6 +1,7 @@
 #include "cli/context.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/installation.hpp"
+#include "execute/status_line.hpp"
 
 namespace cdplab::cli {
 
@@ -94,6 +96,11 @@ report::Style terminal_style(std::FILE* stream) {
   report::Style style = report::style_for(stream);
   style.findings_folder = manual_page("findings");
   return style;
+}
+
+void show_status_when_slow() {
+  if (isatty(STDERR_FILENO) != 0 && environment_variable("TERM") != "dumb")
+    execute::show_status_on(stderr);
 }
 
 Option gpu_option() {

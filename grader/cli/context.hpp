@@ -48,6 +48,9 @@ namespace cdplab::cli {
 /// The style of a stream, pointing to the finding pages as seen from the current folder.
 [[nodiscard]] report::Style terminal_style(std::FILE* stream);
 
+/// See execute::show_status_on(). It does nothing unless standard error is a terminal.
+void show_status_when_slow();
+
 /// `--gpu auto|on|off`
 [[nodiscard]] Option gpu_option();
 /// `--brief`

@@ -141,6 +141,7 @@ int profile_lab(const Arguments& arguments) {
 }
 
 int run_profile(const Arguments& arguments) {
+  show_status_when_slow();
   const std::vector<std::string> targets = arguments.all("TARGET");
   const bool is_program = targets.size() > 1 || arguments.has("-x") ||
                           std::filesystem::path(targets.front()).has_extension();

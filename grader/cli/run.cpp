@@ -90,6 +90,7 @@ int build_and_run(const Arguments& arguments) {
 }
 
 int run_whole_program(const Arguments& arguments) {
+  show_status_when_slow();
   return with_interrupts_caught(arguments, build_and_run);
 }
 

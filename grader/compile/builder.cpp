@@ -60,7 +60,8 @@ Builder::Builder(const Options& options)
 Build Builder::build(const Unit& unit, ptx::Module& module) {
   // An answer's and the solution's.
   constexpr std::size_t kRecentHostBuilds = 2;
-  if (may_include_by_path(unit.text)) return build_afresh(unit, module);
+  const bool is_kept = unit.has_host_entry || !options_.cache.empty();
+  if (!is_kept || may_include_by_path(unit.text)) return build_afresh(unit, module);
   const BuildCache cache(options_.cache.empty() ? options_.cache : options_.cache / kCacheFolder);
   const std::string key = cache_key(unit);
   const auto recent = std::ranges::find(recent_, key, &KeyedBuild::first);

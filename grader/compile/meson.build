@@ -19,6 +19,7 @@ compile_dep = declare_dependency(
       'host/units.cpp',
       'host/workshop.cpp',
       'landlock.cpp',
+      'lean_nvcc.cpp',
       'nvcc.cpp',
       'nvcc_fallback.cpp',
       'nvrtc.cpp',

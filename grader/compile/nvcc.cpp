@@ -10,6 +10,7 @@
 #include "compile/contract.hpp"
 #include "compile/diagnostics.hpp"
 #include "compile/host/entry.hpp"
+#include "compile/lean_nvcc.hpp"
 #include "compile/limits.hpp"
 #include "compile/text.hpp"
 #include "compile/tool_exit.hpp"
@@ -81,12 +82,10 @@ std::string place_in_source(std::string_view log, std::string_view ptx_text) {
 }
 
 Finished build_device_code(const Workshop& workshop, const Unit& unit, Build& build) {
-  workshop.put(kSourceName, unit.text);
-  for (const Header& header : unit.headers) workshop.put(header.name, header.text);
-  Finished run = workshop.run(workshop.toolkit.nvcc_command(
-      {"-ptx", "-rdc=true", kArchitectureFlag, kLanguageFlag, kSubscriptFlag, "-I.",
-       "-Xcompiler=-fmax-errors=20", kSourceName, unit.optimized ? "-lineinfo" : "-G"},
-      workshop.folder));
+  Finished run =
+      run_nvcc_on(unit, workshop,
+                  {"-ptx", "-rdc=true", kArchitectureFlag, kLanguageFlag, kSubscriptFlag, "-I.",
+                   "-Xcompiler=-fmax-errors=20", kSourceName, unit.optimized ? "-lineinfo" : "-G"});
   const std::filesystem::path ptx = workshop.folder / kPtxName;
   if (run.exit.succeeded() && exists(ptx)) build.ptx = read_file(ptx);
   return run;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "execute/other_schedules.hpp"
+#include "execute/status_line.hpp"
 #include "execute/witness.hpp"
 #include "explain/finding_log.hpp"
 #include "sim/machine.hpp"
@@ -33,6 +34,7 @@ struct CheckedDevice::Parts {
     };
     observers.insert(observers.end(), hooks.observers.begin(), hooks.observers.end());
     observers.push_back(witness);
+    if (StatusLine::is_wanted()) observers.push_back(&status);
     if (!hooks.finds_races) std::erase(observers, &races);
     std::erase(observers, nullptr);
     return observers;
@@ -45,6 +47,7 @@ struct CheckedDevice::Parts {
   explain::FindingLog log;
   analysis::RaceDetector races{tracker, [this](const analysis::Race& race) { log.add(race); }};
   OtherSchedules others{{tracker, recorder, races, log}};
+  StatusLine status;
   sim::Device device;
 };
 

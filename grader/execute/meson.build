@@ -13,6 +13,7 @@ execute_library = static_library(
     'replay.cpp',
     'replay_message.cpp',
     'simulate.cpp',
+    'status_line.cpp',
   ),
   dependencies: execute_needs,
 )

@@ -206,8 +206,9 @@ class DwarfReader {
   TypeId read_array(Dwarf_Die& entry, unsigned depth) {
     TypeId type = type_of(entry, depth);
     std::vector<Dwarf_Die> extents = children_of(entry);
-    for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-      const std::uint64_t count = number_of(*extent, DW_AT_count).value_or(0);
+    std::ranges::reverse(extents);
+    for (Dwarf_Die& extent : extents) {
+      const std::uint64_t count = number_of(extent, DW_AT_count).value_or(0);
       std::string name = info_.types[type].name;
       name.insert(std::min(name.find('['), name.size()),
                   count == 0 ? "[]" : fmt::format("[{}]", count));

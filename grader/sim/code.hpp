@@ -212,8 +212,8 @@ struct Code {
   std::vector<Function> functions;
   std::vector<GlobalVariable> globals;  ///< Variable `i` is region `i`.
   std::vector<SharedVariable> shared;
-  std::vector<SymbolTable> symbols;     ///< What each module sees.
-  LaneWords literals;  ///< Each repeated for a whole warp.
+  std::vector<SymbolTable> symbols;  ///< What each module sees.
+  LaneWords literals;                ///< Each repeated for a whole warp.
   std::vector<SourceLocation> sites;
   std::vector<std::shared_ptr<const ptx::DebugSource>> sources;  ///< As ptx::Module::source.
   /// By module and the PTX's number: what messages call each of the user's files.

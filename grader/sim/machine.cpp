@@ -91,8 +91,15 @@ void Machine::run_until(TaskId task) {
   try {
     if (ending == Ending::kFinished) take_turns_until(task);
   } catch (const Stopped&) {
-    return;  // `ending` and `error` say why.
+    return notify(&Observer::on_pause);  // `ending` and `error` say why.
   }
+  notify(&Observer::on_pause);
+}
+
+void Machine::run_ahead() {
+  is_awaited_ = false;
+  run_until(kHostTask);
+  is_awaited_ = true;
 }
 
 void Machine::take_turns_until(TaskId task) {
@@ -126,15 +133,16 @@ bool Machine::has_room() const {
   return resident_threads_ < kComfortableThreads && frames.bytes_in_use() < kComfortableBytes;
 }
 
-void Machine::ask_observers_size() {
-  observers_asked_at_ = clock;
+void Machine::tick() {
+  ticked_at_ = clock;
+  notify(&Observer::on_tick);
   observers_bytes_ = 0;
   for (const Observer* observer : observers_) observers_bytes_ += observer->bytes_kept();
 }
 
 void Machine::take_turn() {
-  constexpr std::uint64_t kStepsBetweenQuestions = 4096;
-  if (clock > observers_asked_at_ + kStepsBetweenQuestions) ask_observers_size();
+  constexpr std::uint64_t kStepsBetweenTicks = 4096;
+  if (clock > ticked_at_ + kStepsBetweenTicks) tick();
   const Scheduler::Turn turn = scheduler.next(has_room());
   if (turn.warp != nullptr) return run_warp(*turn.warp);
   if (turn.task == nullptr) {

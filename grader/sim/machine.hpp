@@ -32,6 +32,10 @@ class Machine {
 
   /// Runs until @p task is complete or, for kHostTask, until everything is.
   void run_until(TaskId task);
+  /// Runs everything, although the host has not waited for it.
+  void run_ahead();
+  /// Whether the host waits, so that it queues nothing more before what it waits for is complete.
+  [[nodiscard]] bool is_awaited() const { return is_awaited_; }
 
   /// For a copy of the process that was made as @p grid was about to start. Runs it under another
   /// schedule until it is complete or the clock passes @p last_step. The copy cannot go back.
@@ -109,7 +113,7 @@ class Machine {
   struct Stopped {};
 
   void load_variables();
-  void ask_observers_size();
+  void tick();
   void take_turns_until(TaskId task);
   void take_turn();
   void start_work(Task& task);
@@ -121,7 +125,8 @@ class Machine {
 
   std::vector<Observer*> observers_;
   std::size_t observers_bytes_ = 0;
-  std::uint64_t observers_asked_at_ = 0;
+  std::uint64_t ticked_at_ = 0;
+  bool is_awaited_ = true;
   std::size_t resident_threads_ = 0;
   std::uint32_t next_block_serial_ = 0;
   std::uint32_t next_thread_serial_ = 0;

@@ -86,6 +86,10 @@ class Observer {
   virtual void on_host_wait(TaskId /*task*/) {}
   /// The host has waited for everything.
   virtual void on_idle() {}
+  /// Comes every few thousand steps, even in an endless loop.
+  virtual void on_tick() {}
+  /// The machine stops for now, and the host goes on.
+  virtual void on_pause() {}
 
   virtual void on_block_start(const Block& /*block*/) {}
   virtual void on_block_end(const Block& /*block*/) {}

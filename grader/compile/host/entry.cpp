@@ -1,12 +1,10 @@
 #include "compile/host/entry.hpp"
 
-#include <algorithm>
 #include <future>
 
-#include "base/code_tokens.hpp"
 #include "base/files.hpp"
 #include "compile/host/link.hpp"
-#include "compile/tool_exit.hpp"
+#include "compile/lean_nvcc.hpp"
 
 namespace cdplab::compile {
 namespace {
@@ -16,31 +14,11 @@ struct Pass {
   std::string ptx;
 };
 
-bool names_standard_library(const Unit& unit) {
-  const auto names_it = [](const std::string& text) {
-    return std::ranges::count(code_tokens(text), "std") != 0;
-  };
-  return names_it(unit.text) || std::ranges::any_of(unit.headers, names_it, &Header::text);
-}
-
-/// Two headers that nvcc puts before every source take two thirds of its time, and declare nothing
-/// outside `std`. A source that never says `std` is tried without them; nvcc's refusal of it counts
-/// only with them.
-Finished run_nvcc(const Workshop& workshop, const Unit& unit, std::vector<std::string> arguments) {
-  const Command whole = workshop.toolkit.nvcc_command(arguments, workshop.folder);
-  if (names_standard_library(unit)) return workshop.run(whole);
-  arguments.insert(arguments.end(), {"-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_BITS_SPECFUN_H"});
-  const Finished lean = workshop.run(workshop.toolkit.nvcc_command(arguments, workshop.folder));
-  return lean.exit.succeeded() || limit_reached(lean, workshop.limits) ? lean : workshop.run(whole);
-}
-
 Pass run_pass(const Workshop& workshop, const Unit& unit, std::vector<std::string> arguments) {
-  workshop.put(kSourceName, unit.text);
-  for (const Header& header : unit.headers) workshop.put(header.name, header.text);
   arguments.insert(arguments.end(), {"-rdc=true", "--keep", kArchitectureFlag, "-code=compute_75",
                                      kLanguageFlag, kSubscriptFlag, "--extended-lambda", "-I.",
                                      "-Xcompiler=-fmax-errors=20", kSourceName});
-  Pass pass{run_nvcc(workshop, unit, std::move(arguments))};
+  Pass pass{run_nvcc_on(unit, workshop, std::move(arguments))};
   if (!pass.nvcc.exit.succeeded()) return pass;
   pass.ptx = read_file(workshop.folder / "submission.ptx");
   return pass;

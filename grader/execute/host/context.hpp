@@ -48,13 +48,9 @@ struct Event {
   NodeList captured_ends;
 };
 
-/// The simulator asks each observer for its size every so often, even in an endless loop.
 class InterruptWatch final : public sim::Observer {
  public:
-  [[nodiscard]] std::size_t bytes_kept() const override {
-    throw_if_interrupted();
-    return 0;
-  }
+  void on_tick() override { throw_if_interrupted(); }
 };
 
 struct Context {

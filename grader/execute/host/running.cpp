@@ -101,7 +101,7 @@ void Session::run_for_query(Ticket until) {
 void Session::run_ahead() {
   if (is_in_callback_ || !context_ || !context_->has_unrun_work) return;
   is_running_ahead_ = true;
-  run_in_step([](Context& now) { now.device.machine().run_until(sim::kHostTask); });
+  run_in_step([](Context& now) { now.device.machine().run_ahead(); });
   is_running_ahead_ = false;
 }
 

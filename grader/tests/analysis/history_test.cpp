@@ -11,6 +11,7 @@
 
 #include "analysis/race_detector.hpp"
 #include "sim/device.hpp"
+#include "sim/machine.hpp"
 #include "tests/analysis/probe.hpp"
 
 namespace cdplab {
@@ -52,6 +53,9 @@ struct Launch {
   Dim3 block{64};
   std::string schedule = "children-last";
   std::vector<int> first_elements;
+  /// A letter for each launch or fill: its stream, as a capital for a fill. At a `!` the work so
+  /// far runs, although the host does not wait.
+  std::string queued = "a";
 };
 
 Kept history_of(const probe::Kernel& kernel, const analysis::HistoryLimits& limits,
@@ -74,7 +78,19 @@ Kept history_of(const probe::Kernel& kernel, const analysis::HistoryLimits& limi
   sim::KernelLaunch launch{kernel.program().kernel(kernel.job().kernel)->id, how.grid, how.block, 0,
                            Bytes(sizeof array)};
   std::memcpy(launch.arguments.data(), &array, sizeof array);
-  device.wait(device.enqueue(stream, launch));
+  const std::array streams = {stream, device.create_stream()};
+  std::vector<sim::TaskId> tasks;
+  for (const char letter : how.queued) {
+    if (letter == '!') {
+      device.machine().run_ahead();
+    } else if (letter < 'a') {
+      const sim::Fill fill{.to = array + kBytes / 2, .bytes = kBytes / 2};
+      tasks.push_back(device.enqueue(streams.at(letter - 'A'), fill));
+    } else {
+      tasks.push_back(device.enqueue(streams.at(letter - 'a'), launch));
+    }
+  }
+  for (const sim::TaskId task : tasks) device.wait(task);
   EXPECT_EQ(device.ending(), Ending::kFinished);
   kept.bytes = detector.bytes_kept();
   return kept;
@@ -115,13 +131,40 @@ TEST(History, ShortcutsChangeNoRace) {
             {one_of({0, 0, 1, 2, 3, 4, 5}), one_of({0, 1}), one_of({0, 0, 3, 16, 1024}),
              one_of({0, 1, 1, 2, 17, -1}), one_of({0, 1, int(width), 64}), one_of({0, 0, 128})});
       }
+      how.queued = std::array{"a", "a", "a", "aa", "Aa", "ab", "aA!b", "aa!B"}[random() % 8];
       const Kept all = history_of(kernel, kEverything, how);
-      ASSERT_EQ(history_of(kernel, {.long_list = trial / 6 % 2 * 256}, how).races, all.races)
-          << trial;
+      const analysis::HistoryLimits limits{.long_list = trial / 6 % 2 * 256,
+                                           .deferred_bytes = trial % 5 == 0 ? 1000U : 1U << 20};
+      ASSERT_EQ(history_of(kernel, limits, how).races, all.races) << trial;
       ++outcomes.at(all.races.empty() ? 0 : 1);
     }
   }
   EXPECT_GT(std::ranges::min(outcomes), 100);
+}
+
+TEST(History, WorkThatRanAheadOfTheHostIsNotForgotten) {
+  const probe::Kernel kernel("if (b + t == 0) p[3000] = p[3001]++;");
+  EXPECT_TRUE(history_of(kernel, {}, {.queued = "aAa"}).races.empty());
+  for (const char* queued : {"a!b", "A!b", "a!B"})
+    EXPECT_FALSE(history_of(kernel, {}, {.queued = queued}).races.empty()) << queued;
+}
+
+TEST(History, ALoopOverWhatNobodyWritesTakesOneEntryForEachWarp) {
+  const probe::Kernel kernel("int sum = 0; for (int i = 0; i < 60; ++i) sum += p[64 * i + t];");
+  const Launch how{.grid = {2}};
+  EXPECT_LT(history_of(kernel, {}, how).bytes, 1000U);
+  EXPECT_GT(history_of(kernel, kEverything, how).bytes, 20'000U);
+}
+
+TEST(History, ALoopsReadsKeepTheirSideOfABarrier) {
+  const probe::Kernel kernel(
+      "for (int i = 0; i < 2; ++i) { if (i == 1) __syncthreads();\n"
+      "if (p[64 * i + t] == 1) return; }\n if (t == 0) p[p[500]] = 2;");
+  Launch how{.grid = {1}, .first_elements = std::vector<int>(501)};
+  for (const int element : {40, 104}) {
+    how.first_elements.back() = element;
+    EXPECT_EQ(history_of(kernel, {}, how).races.size(), element < 64 ? 0U : 1U);
+  }
 }
 
 TEST(History, ReadsThatEveryBlockRepeatsAreKeptOnce) {
