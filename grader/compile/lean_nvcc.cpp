@@ -28,9 +28,7 @@ Finished run_nvcc_on(const Unit& unit, const Workshop& workshop,
   for (const Header& header : unit.headers) workshop.put(header.name, header.text);
   const Command whole = workshop.toolkit.nvcc_command(arguments, workshop.folder);
   if (!may_be_lean(unit)) return workshop.run(whole);
-  // What these leave out takes most of nvcc's time, and lies in `std` or `cuda::std`.
-  arguments.insert(arguments.end(), {"-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_BITS_SPECFUN_H",
-                                     "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"});
+  arguments.insert(arguments.end(), kLeanFlags.begin(), kLeanFlags.end());
   Finished lean = workshop.run(workshop.toolkit.nvcc_command(arguments, workshop.folder));
   if (lean.exit.succeeded() || limit_reached(lean, workshop.limits)) return lean;
   return workshop.run(whole);

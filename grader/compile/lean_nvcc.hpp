@@ -2,6 +2,7 @@
 /// Runs nvcc on an answer without the parts of the standard library that it has no way to use.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,11 @@
 #include "compile/unit.hpp"
 
 namespace cdplab::compile {
+
+/// What these leave out takes most of nvcc's time, and lies in `std` or `cuda::std`. A source that
+/// needs it does not compile.
+inline constexpr std::array kLeanFlags = {"-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_BITS_SPECFUN_H",
+                                          "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"};
 
 /// Puts the unit's files into the workshop, and runs nvcc there. A refusal always comes from a run
 /// with every header.

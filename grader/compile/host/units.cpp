@@ -10,6 +10,8 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "compile/lean_nvcc.hpp"
+#include "compile/nvcc_fallback.hpp"
 #include "compile/source.hpp"
 #include "compile/text.hpp"
 
@@ -30,6 +32,7 @@ struct Dialect {
   int architecture;
   const char* language;
   const char* prelude;
+  bool is_lean = false;
 };
 
 // Calls that CUDA 13 removed, and that older books are full of.
@@ -55,8 +58,10 @@ inline cudaError_t cudaMemAdvise(const void* p, size_t n, cudaMemoryAdvise advic
 #endif
 )";
 
-// nvcc's defaults, which most programs are written for. Then older calls and newer language. Last
-// an H100's own instructions, since libraries would then use some that the simulator lacks.
+// nvcc's defaults, which most programs are written for, first with fewer headers. Then older calls
+// and newer language. Last an H100's own instructions, since libraries would then use some that the
+// simulator lacks.
+constexpr Dialect kLeanDialect = {75, "c++17", "", true};
 constexpr Dialect kUsualDialect = {75, "c++17", ""};
 constexpr Dialect kLenientDialect = {75, "c++20", kRemovedCalls};
 constexpr Dialect kH100Dialect = {90, "c++20", kRemovedCalls};
@@ -168,6 +173,8 @@ Finished run_nvcc(const Workshop& workshop, const Dialect& dialect, const std::s
                       fmt::format("-arch=compute_{}", dialect.architecture),
                       fmt::format("-code=compute_{}", dialect.architecture)});
   }
+  if (dialect.is_lean && file.ends_with(".cu"))
+    arguments.insert(arguments.end(), kLeanFlags.begin(), kLeanFlags.end());
   Command command = workshop.toolkit.nvcc_command(arguments, workshop.folder);
   command.environment["DEPENDENCIES_OUTPUT"] = kHeadersFile;
   return run_program(command);
@@ -230,8 +237,9 @@ std::vector<Object> compile_units(const Workshop& workshop, const ProgramRequest
     units = compile_as(dialect, workshop, request, program);
     return !has_error(program.findings);
   };
-  for (const Dialect& dialect : {kUsualDialect, kLenientDialect}) {
-    if (!try_as(dialect)) continue;
+  const bool opens_std = std::ranges::any_of(fresh.files, depends_on_compiler, &UserFile::text);
+  for (const Dialect& dialect : {kLeanDialect, kUsualDialect, kLenientDialect}) {
+    if ((dialect.is_lean && opens_std) || !try_as(dialect)) continue;
     if (needs_reserved_shared_memory(workshop, units))
       try_as({kFirstWithReservedShared, dialect.language, dialect.prelude});
     return units;
