@@ -1,5 +1,4 @@
 // Each thread adds a run of its own, so the lanes of a warp are 64 elements apart.
-// expect: slow
 
 constexpr int kEach = 64;
 
