@@ -9,7 +9,8 @@ __global__ void split(int2* points, int2* spare, Node* nodes, int* node_count, i
                       int capacity) {
   // TODO 2: Leave the node as it is if it should be a leaf. (about 3 lines)
 
-  // TODO 3: Count its points in each quarter, and copy them to `spare`. (about 8 lines)
+  // TODO 3: Count its points in each quarter, and copy them to `spare`. The block's threads share
+  //         the four counts. What do those start as? (about 8 lines)
 
   // TODO 4: Take four slots, and write the children into them. Where does each child's range
   //         begin? (about 10 lines)

@@ -1,6 +1,8 @@
 // Lab f1: add two arrays on the GPU.
 // The lesson is README.md in this folder. Check your work with: ./cdplab check vector_add
 
+#include <cstdio>
+
 /// Sets c[i] to a[i] + b[i]. These three pointers are to the GPU's memory.
 __global__ void add(const float* a, const float* b, float* c, int n) {
   // TODO 1: Find this thread's element, and add. What should a thread without

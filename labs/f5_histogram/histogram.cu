@@ -16,5 +16,6 @@ __global__ void count_bytes(const unsigned char* in, int* bins, int n) {
 /// Sets bins[v] to the number of bytes in in[0..n) that are v. Both are in the
 /// GPU's memory, and the 256 bins start unset. Keep this name and signature.
 void histogram(const unsigned char* in, int* bins, int n) {
-  // TODO 4: Prepare bins, and launch. How many blocks? (2 lines)
+  // TODO 4: Prepare bins, and launch. How many blocks? TODO 1 and TODO 3 are
+  //         simplest if a block has one thread for each bin. (2 lines)
 }
