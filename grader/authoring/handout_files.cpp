@@ -114,8 +114,8 @@ void allow_tree(const std::filesystem::path& root, const std::filesystem::path& 
 
 bool is_text_file(const std::filesystem::path& file) {
   static const std::set<std::string> kText = {
-      "",      ".build", ".cpp", ".css", ".cu", ".cuh",      ".h",   ".hpp",  ".html", ".in", ".js",
-      ".json", ".lua",   ".md",  ".py",  ".sh", ".skeleton", ".svg", ".toml", ".txt",  ".yml"};
+      "",    ".build", ".cpp", ".css", ".cu", ".cuh", ".h",        ".hpp", ".html", ".in",  ".inc",
+      ".js", ".json",  ".lua", ".md",  ".py", ".sh",  ".skeleton", ".svg", ".toml", ".txt", ".yml"};
   return kText.contains(file.extension().string());
 }
 
@@ -186,7 +186,8 @@ CourseFiles common_handout_files(const std::filesystem::path& root,
   for (const char* name : {"environment.yml", ".dockerignore"}) allow(name, name);
   allow_tree(root, ".devcontainer", {"", ".json"}, files);
   allow_tree(root, "grader",
-             {".build", ".cpp", ".hpp", ".h", ".cuh", ".in", ".map", ".sh", ".css", ".js", ".html"},
+             {".build", ".cpp", ".hpp", ".inc", ".cu", ".cuh", ".in", ".map", ".json", ".sh", ".py",
+              ".css", ".js", ".html"},
              files);
   files[".github/workflows/check.yml"] = kHandoutWorkflow;
   return files;

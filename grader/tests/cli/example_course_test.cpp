@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/files.hpp"
 #include "tests/cli/run_cdplab.hpp"
@@ -27,7 +28,7 @@ TEST(ExampleCourse, ItsHandoutGradesWithoutTheSolutions) {
   struct Answer {
     std::string lab;
     std::string file;
-    std::vector<std::string> failed_checks;
+    std::set<std::string> failed_checks;
   };
   const std::vector<Answer> answers = {
       {"21_bfs_step", "bfs_step.cu", {}},
@@ -46,7 +47,10 @@ TEST(ExampleCourse, ItsHandoutGradesWithoutTheSolutions) {
         run_cdplab(handout, {"check", answer.lab, "--file", file, "--json", "--gpu", "off"});
     const auto result = nlohmann::json::parse(checked.out).at("labs").at(0);
     EXPECT_EQ(result["status"], answer.failed_checks.empty() ? "passed" : "failed");
-    EXPECT_EQ(result["cases"].front()["failed_checks"], answer.failed_checks);
+    std::set<std::string> failed;
+    for (const auto& each : result["cases"])
+      failed.merge(each["failed_checks"].get<std::set<std::string>>());
+    EXPECT_EQ(failed, answer.failed_checks);
     EXPECT_EQ(result["max_score"], 20);
   }
 }
