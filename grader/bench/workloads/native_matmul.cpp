@@ -1,4 +1,4 @@
-// The loop of `matmul.cu by-columns`, for one core. `native_matmul N` multiplies two N x N matrices.
+// The loop of `matmul.cu by-columns`, for one core. Its argument is the matrices' side.
 #include <cstdio>
 #include <cstdlib>
 #include <vector>

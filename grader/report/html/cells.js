@@ -75,7 +75,7 @@ function cellsPanel(run, view) {
   const squares = own.map((cell) => svg("rect.square", { ...box(cell), onclick: () => move(cell) }));
   run.follow(() =>
     own.forEach((cell, i) => {
-      const isRelated = lastWriter(cells, cell.index) === run.selected?.index;
+      const isRelated = Boolean(run.selected) && lastWriter(cells, cell.index) === run.selected.index;
       squares[i].classList.toggle("related", isRelated);
     })
   );

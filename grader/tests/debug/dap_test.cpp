@@ -91,7 +91,8 @@ TEST_F(Editor, StopsInAChildWithAFrameForItsLaunch) {
   EXPECT_EQ(value_of("*element"), "9");
   EXPECT_EQ(value_of("i", 1), "2");
   EXPECT_THAT(ask("threads")["threads"][0]["name"].get<std::string>(), HasSubstr("grid 3 (child)"));
-  EXPECT_THAT(child_of(scope("Grids"), "grid 4")["value"].get<std::string>(), HasSubstr("waiting for grid 3"));
+  EXPECT_THAT(child_of(scope("Grids"), "grid 4")["value"].get<std::string>(),
+              HasSubstr("waiting for grid 3"));
 }
 
 TEST_F(Editor, TakesBreakpointsBeforeTheLaunch) {
@@ -172,7 +173,8 @@ TEST_F(Editor, StopsAtAFindingAndCrossesARaceFromTheConsole) {
 TEST_F(Editor, IsToldWhatIsWrongWithARequest) {
   EXPECT_EQ(send("next")["message"], "nothing has been launched");
   run_to(33);
-  EXPECT_THAT(send("evaluate", {{"expression", "j"}})["message"].get<std::string>(), HasSubstr("no variable `j`"));
+  EXPECT_THAT(send("evaluate", {{"expression", "j"}})["message"].get<std::string>(),
+              HasSubstr("no variable `j`"));
   EXPECT_EQ(send("variables", {{"variablesReference", 99}})["success"], false);
   EXPECT_EQ(send("scopes", {{"frameId", "x"}})["success"], false);
   EXPECT_EQ(send("goto")["success"], false);
