@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include "base/errors.hpp"
 #include "base/hash.hpp"
@@ -27,9 +29,10 @@ std::vector<std::string> chosen_schedules(const Options& options) {
 }
 
 /// After a run that hit a work limit, the others would most likely take as long, so they are
-/// skipped. So are those after one that cannot be judged.
+/// skipped. So are those after one that cannot be judged, unless its case has failed already: then
+/// that run is left out, and the next case follows.
 void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
-                const BuiltAnswer& built, const Options& options, std::vector<CaseTrials>& cases) {
+                const BuiltAnswer& built, const Options& options, std::span<CaseTrials> cases) {
   const std::vector<std::string> schedules = chosen_schedules(options);
   std::vector<Trial> trials(cases.size() * schedules.size());
   const std::size_t done = run_until_false(trials.size(), options.threads, [&](std::size_t index) {
@@ -46,6 +49,14 @@ void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
   });
   for (std::size_t index = 0; index < done; ++index) {
     cases[index / schedules.size()].trials.push_back(std::move(trials[index]));
+  }
+  if (done == 0) return;
+  const std::size_t last_case = (done - 1) / schedules.size();
+  std::vector<Trial>& last = cases[last_case].trials;
+  if (last.back().ending == Ending::kUnsupported &&
+      std::any_of(last.begin(), last.end() - 1, std::mem_fn(&Trial::failed))) {
+    last.pop_back();
+    run_trials(lab, checks, built, options, cases.subspan(last_case + 1));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "compile/text.hpp"
 #include "sim/address.hpp"
+#include "sim/machine.hpp"
 
 namespace cdplab::execute::host {
 namespace {
@@ -88,6 +89,22 @@ Finding explain_limit(const std::string& what, const SourceLocation& where) {
           .labels = label_if_known(where, "the limit is reached here"),
           .why = "a lab's host code only has to allocate, copy and launch, which takes far less.",
           .fix = "look for a loop on the host that does not end, or a size that is far too large."};
+}
+
+std::optional<Finding> explain_work_left_aside(Context& context) {
+  const std::optional<Site> site = context.races.left_after(context.queue.blocking_ends());
+  if (!site) return std::nullopt;
+  return Finding{
+      .kind = Kind::kRace,
+      .message =
+          "the function returns while its work in a non-blocking stream may still be running",
+      .labels = label_if_known(context.device.machine().sites.at(*site), "nothing waits for this"),
+      .why =
+          "the caller reads the result through the default stream, which does not wait for a "
+          "non-blocking one.",
+      .fix =
+          "call cudaStreamSynchronize() on that stream before you return, or queue the work in "
+          "the default stream."};
 }
 
 std::optional<Finding> explain_ending(const HostProcess& process, const Exit& exit,

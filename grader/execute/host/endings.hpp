@@ -18,6 +18,9 @@ namespace cdplab::execute::host {
 /// @param what Follows `host code`.
 [[nodiscard]] Finding explain_limit(const std::string& what, const SourceLocation& where = {});
 
+/// As a lab's entry returns: its caller waits only for the default stream.
+[[nodiscard]] std::optional<Finding> explain_work_left_aside(Context& context);
+
 /// For a lab's process that has ended without last words. Nothing if all is well.
 /// @throws CannotJudge if something else has killed it.
 [[nodiscard]] std::optional<Finding> explain_ending(const HostProcess& process, const Exit& exit,

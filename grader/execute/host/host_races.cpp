@@ -26,14 +26,28 @@ void HostRaces::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
   ++host_era_;
 }
 
-void HostRaces::note_wait(sim::TaskId task) {
-  if (task == sim::kHostTask) unwaited_.clear();
-  for (std::vector<sim::TaskId> open = {task}; !open.empty();) {
-    const auto entry = unwaited_.extract(open.back());
+void HostRaces::drop_up_to(std::map<sim::TaskId, Unwaited>& unwaited,
+                           std::vector<sim::TaskId> open) {
+  while (!open.empty()) {
+    const auto entry = unwaited.extract(open.back());
     open.pop_back();
     if (entry)
       open.insert(open.end(), entry.mapped().earlier.begin(), entry.mapped().earlier.end());
   }
+}
+
+void HostRaces::note_wait(sim::TaskId task) {
+  if (task == sim::kHostTask) unwaited_.clear();
+  drop_up_to(unwaited_, {task});
+}
+
+std::optional<Site> HostRaces::left_after(const std::vector<sim::TaskId>& tasks) const {
+  std::map<sim::TaskId, Unwaited> left = unwaited_;
+  drop_up_to(left, tasks);
+  for (const auto& [task, entry] : left) {
+    if (!entry.is_marker) return origins_[task].site;
+  }
+  return std::nullopt;
 }
 
 bool HostRaces::is_known_done(sim::TaskId task) const {

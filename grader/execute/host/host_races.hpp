@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -35,6 +36,8 @@ class HostRaces final : public sim::Observer {
 
   /// Whether the host knows that all real work up to this task is done.
   [[nodiscard]] bool is_known_done(sim::TaskId task) const;
+  /// Where the first work was queued that a wait for these tasks would still leave unwaited.
+  [[nodiscard]] std::optional<Site> left_after(const std::vector<sim::TaskId>& tasks) const;
   /// The work from which the host has had a signal since the last time.
   [[nodiscard]] std::set<sim::TaskId> take_signallers() { return std::exchange(signallers_, {}); }
   /// One for each pair of lines.
@@ -61,6 +64,7 @@ class HostRaces final : public sim::Observer {
     bool is_marker = false;
   };
 
+  static void drop_up_to(std::map<sim::TaskId, Unwaited>& unwaited, std::vector<sim::TaskId> open);
   void compare(const sim::Task& task, sim::Address begin, sim::Address end, Touch device);
   void add_race(sim::Address address, const Touch& host, const Touch& device);
 

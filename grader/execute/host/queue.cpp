@@ -27,6 +27,14 @@ Ticket Queue::enqueue(Lane lane, sim::Work work, Ticket after, const SourceLocat
   return {task, epoch_};
 }
 
+std::vector<sim::TaskId> Queue::blocking_ends() const {
+  std::vector<sim::TaskId> tasks;
+  for (const auto& [stream, end] : ends_) {
+    if (end.is_blocking) tasks.push_back(end.task);
+  }
+  return tasks;
+}
+
 void Queue::wait(Ticket ticket) {
   if (!is_pending(ticket)) return;
   std::erase_if(ends_, [&](const auto& end) { return end.second.task == ticket.task; });

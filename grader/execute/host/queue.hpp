@@ -35,6 +35,9 @@ class Queue {
   [[nodiscard]] bool is_idle() const { return ends_.empty(); }
   [[nodiscard]] bool is_pending(Ticket ticket) const { return ticket.epoch == epoch_; }
 
+  /// What the next work in the legacy stream would wait for, with all that is before those.
+  [[nodiscard]] std::vector<sim::TaskId> blocking_ends() const;
+
   /// A GPU, too, makes the host wait when much is queued.
   [[nodiscard]] bool is_full() const { return queued_ >= kCapacity; }
 

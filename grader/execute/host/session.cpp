@@ -159,7 +159,10 @@ std::uint64_t Session::result_of(const Message& message) {
       return 0;
     case Ask::kCannotLoad:
       throw CannotJudge("the host code cannot be loaded: " + compile::presentable(message.payload));
-    case Ask::kReturned: progress_ = Progress::kReturned; return 0;
+    case Ask::kReturned:
+      progress_ = Progress::kReturned;
+      if (auto finding = explain_work_left_aside(context())) findings_.add(std::move(*finding));
+      return 0;
     case Ask::kExit: exited_at_ = host().line_at(request.line); return 0;
     default: hear_last_words(message);
   }

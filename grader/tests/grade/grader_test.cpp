@@ -157,6 +157,19 @@ TEST_F(Grading, AWorkLimitSkipsTheRestWithAnyNumberOfThreads) {
   EXPECT_EQ(all_text(grade(answer, {.threads = 5})), all_text(alone));
 }
 
+TEST_F(Grading, ACaseThatHasFailedNeedsNoScheduleThatIsTooMuchWork) {
+  course_.edit_manifest("[kernel]", "limits.steps = 80000\n[kernel]");
+  // Some schedules run the lanes of an atomic one by one, which takes far more steps.
+  const std::string busy =
+      "__device__ int count;"
+      "__global__ void busy() { for (int i = 0; i < 20; ++i) atomicAdd(&count, 1); }" +
+      solution_with("if (n > 0)", "if (n > 0) busy<<<32, 32>>>(); if (n > 0)");
+  EXPECT_EQ(grade(busy).status, Status::kNotGraded);
+  const Result wrong = grade(replaced(busy, "+ 1;", "+ 2;"));
+  EXPECT_EQ(wrong.status, Status::kFailed);
+  EXPECT_EQ(wrong.score, grade(solution_with("+ 1;", "+ 2;")).score);
+}
+
 TEST_F(Grading, ARightAnswerWithWideChildrenIsNotGradedAndIsToldWhichLaunch) {
   course_.edit_manifest("[kernel]", "limits.steps = 5000\n[kernel]");
   const Result result = grade("__global__ void idle() {}\n" +

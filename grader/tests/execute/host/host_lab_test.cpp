@@ -100,6 +100,27 @@ TEST_F(HostLab, EachMistakeFailsItsOwnCase) {
   EXPECT_THAT(failures_of(result), testing::IsSupersetOf({"race", "invalid-free"}));
 }
 
+TEST_F(HostLab, WorkMayBeLeftOnlyWhereTheDefaultStreamWaitsForIt) {
+  const Result result =
+      grade(std::string(kSummingKernel) + R"(void add(const int* in, int* out, int way) {
+    cudaStream_t aside;
+    cudaEvent_t done;
+    cudaStreamCreateWithFlags(&aside, way == 0 ? cudaStreamDefault : cudaStreamNonBlocking);
+    cudaEventCreate(&done);
+    cudaMemsetAsync(out, 0, sizeof(int), aside);
+    sum<<<1, 3, 0, aside>>>(in, out);
+    cudaEventRecord(done, aside);
+    if (way == 1) cudaStreamSynchronize(aside);
+    if (way == 2) cudaStreamWaitEvent(0, done);
+    if (way == 3) while (cudaEventQuery(done) != cudaSuccess) {}
+    if (way == 4) cudaStreamDestroy(aside);
+  })");
+  for (std::size_t way = 0; way < 6; ++way) {
+    EXPECT_EQ(result.cases.at(way).status, way < 4 ? Status::kPassed : Status::kFailed) << way;
+  }
+  EXPECT_THAT(result.findings.at(0).message, HasSubstr("non-blocking"));
+}
+
 TEST_F(HostLab, TheEntryIsHeldToItsSignature) {
   const Result result = grade("\nvoid add(int* in, int* out) {}\n");
   ASSERT_EQ(result.findings.size(), 1);
