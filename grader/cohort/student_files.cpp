@@ -69,7 +69,7 @@ PlannedFiles feedback_files(const Cohort& cohort, const Records& records, const 
       review.rows.push_back({record.student->id, record.student->name, "", "feedback-withheld",
                              fmt::format("{}. It is in {}/", problem, folder.string())});
     }
-    files[folder / "feedback.txt"] = [text] { return text; };
+    files[folder / "feedback.txt"] = [kept = text] { return kept; };
     for (const Standing& standing : record.standings) {
       const auto page = [&store, key = standing.key] { return store.page(key); };
       if (!page().empty()) files[folder / (standing.lab->name + ".html")] = page;

@@ -160,10 +160,14 @@ TEST_F(Grading, AWorkLimitSkipsTheRestWithAnyNumberOfThreads) {
 TEST_F(Grading, ACaseThatHasFailedNeedsNoScheduleThatIsTooMuchWork) {
   course_.edit_manifest("[kernel]", "limits.steps = 80000\n[kernel]");
   // Some schedules run the lanes of an atomic one by one, which takes far more steps.
-  const std::string busy =
-      "__device__ int count;"
-      "__global__ void busy() { for (int i = 0; i < 20; ++i) atomicAdd(&count, 1); }" +
-      solution_with("if (n > 0)", "if (n > 0) busy<<<32, 32>>>(); if (n > 0)");
+  const std::string busy = R"(__device__ int count;
+    __global__ void child(const int* in, int* out, int n) {
+      for (int i = 0; i < 20; ++i) atomicAdd(&count, 1);
+      if (blockIdx.x == 0 && threadIdx.x < n) out[threadIdx.x] = in[threadIdx.x] + 1;
+    }
+    __global__ void add(const int* in, int* out, int n) {
+      if (n > 0) child<<<32, 32>>>(in, out, n);
+    })";
   EXPECT_EQ(grade(busy).status, Status::kNotGraded);
   const Result wrong = grade(replaced(busy, "+ 1;", "+ 2;"));
   EXPECT_EQ(wrong.status, Status::kFailed);
