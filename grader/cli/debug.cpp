@@ -108,7 +108,7 @@ Arguments with_launch(Arguments arguments, const debug::dap::Json& launch) {
     const debug::dap::Json value = launch.value(key, debug::dap::Json());
     if (value.is_array()) {
       arguments.given[option] = value.get<std::vector<std::string>>();
-    } else if (!value.is_null() && value != nlohmann::json("")) {
+    } else if (!value.is_null() && value != debug::dap::Json("")) {
       arguments.given[option] = {value.is_string() ? value.get<std::string>() : value.dump()};
     }
   }
