@@ -43,7 +43,9 @@ bool DeferredAccesses::defer(const sim::Access& access, std::uint64_t now,
   const sim::Block& block = *access.warp->block;
   if (entries_.empty()) serial_of_first_ = access.warp->first_serial;
   const std::uint32_t thread = access.warp->first_serial - serial_of_first_ + Owners::kSeveral / 2;
-  if (has_stopped_ || thread - 1 >= Owners::kSeveral - sim::kWarpSize ||
+  // In memory that the host has registered, an access might straddle two of the owners' cells.
+  const bool is_aligned = (region.start & (access.bytes - 1)) == 0;
+  if (has_stopped_ || !is_aligned || thread - 1 >= Owners::kSeveral - sim::kWarpSize ||
       region.size > std::numeric_limits<std::int32_t>::max()) {
     return false;
   }
@@ -76,6 +78,7 @@ bool DeferredAccesses::defer(const sim::Access& access, std::uint64_t now,
 }
 
 void DeferredAccesses::stop(const sim::Region& region, const Visit& visit) {
+  owners_ = {};
   std::array<sim::Address, sim::kWarpSize> addresses{};
   for (const Entry& entry : entries_) {
     const Record record{

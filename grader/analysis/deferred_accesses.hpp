@@ -32,7 +32,7 @@ class DeferredAccesses {
   void reset();
 
   [[nodiscard]] std::size_t bytes() const {
-    return entries_.size() * sizeof(Entry) + shapes_.size() * sizeof(Shape);
+    return entries_.size() * sizeof(Entry) + shapes_.size() * sizeof(Shape) + owners_.bytes();
   }
 
  private:

@@ -24,7 +24,10 @@ void Owners::start(std::size_t region_size, std::uint32_t cell_bytes) {
 std::uint32_t* Owners::page(std::size_t index) {
   if (index >= pages_.size()) pages_.resize(index + 1);
   std::vector<std::uint32_t>& cells = pages_[index];
-  if (cells.empty()) cells.resize(std::min(kPageCells, cells_ - index * kPageCells));
+  if (cells.empty()) {
+    cells.resize(std::min(kPageCells, cells_ - index * kPageCells));
+    cells_made_ += cells.size();
+  }
   return cells.data();
 }
 
@@ -49,7 +52,7 @@ void Owners::clear() {
   constexpr std::size_t kPagesToReuse = 4;
   if (pages_.size() > kPagesToReuse) pages_.clear();
   for (std::vector<std::uint32_t>& cells : pages_) cells.clear();
-  cells_ = 0;
+  cells_ = cells_made_ = 0;
 }
 
 }  // namespace cdplab::analysis

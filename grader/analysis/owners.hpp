@@ -32,6 +32,7 @@ class Owners {
   /// @return False if it may conflict with an earlier claim, or its lanes with each other.
   [[nodiscard]] bool claim(const Claim& claim);
   void clear();
+  [[nodiscard]] std::size_t bytes() const { return cells_made_ * sizeof(std::uint32_t); }
 
  private:
   static constexpr std::size_t kPageCells = 1024;
@@ -40,6 +41,7 @@ class Owners {
 
   std::vector<std::vector<std::uint32_t>> pages_;  ///< Twice the thread, plus 1 if it has written.
   std::size_t cells_ = 0;
+  std::size_t cells_made_ = 0;
   unsigned cell_shift_ = 0;
 };
 

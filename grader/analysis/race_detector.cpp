@@ -103,6 +103,8 @@ std::optional<std::uint32_t> RaceDetector::party_of(const Record& record) const 
 
 void RaceDetector::on_attach(const sim::Machine& machine) {
   machine_ = &machine;
+  most_deferred_bytes_ =
+      std::min<std::size_t>(most_deferred_bytes_, machine.work_limits.memory_bytes / 8);
   roles_.attach(machine.code);
 }
 

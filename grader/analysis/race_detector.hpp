@@ -31,9 +31,9 @@ class RaceDetector : public sim::Observer {
         most_deferred_bytes_(limits.deferred_bytes),
         records_(tracker, limits) {}
 
-  [[nodiscard]] std::size_t bytes_kept() const override {
-    return records_.bytes() + deferred_bytes_;
-  }
+  [[nodiscard]] std::size_t bytes_kept() const override { return records_.bytes(); }
+  /// Apart from bytes_kept(), so that deferring changes no verdict. It has a limit of its own.
+  [[nodiscard]] std::size_t deferred_bytes() const { return deferred_bytes_; }
   void on_attach(const sim::Machine& machine) override;
   void on_enqueue(const sim::Task& task, sim::Thread launcher) override;
   void on_start(const sim::Task& task) override;

@@ -16,7 +16,7 @@ struct HistoryLimits {
   std::size_t records = std::size_t{1} << 20;
   std::uint64_t visits = std::uint64_t{1} << 20;  ///< To long lists; each step allows one more.
   std::size_t long_list = 256;                    ///< A shorter one is not thinned.
-  std::size_t deferred_bytes = std::size_t{128}
+  std::size_t deferred_bytes = std::size_t{256}
                                << 20;  ///< Past this, accesses get records at once.
   bool takes_shortcuts = true;  ///< Covers, deferring, forgetting and rows. They change no race.
 };

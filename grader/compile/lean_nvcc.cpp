@@ -3,24 +3,36 @@
 #include <algorithm>
 
 #include "base/code_tokens.hpp"
+#include "compile/nvcc_fallback.hpp"
+#include "compile/text.hpp"
 #include "compile/tool_exit.hpp"
 
 namespace cdplab::compile {
 namespace {
 
-bool has_token(const Unit& unit, std::string_view token) {
-  const auto has_it = [&](const std::string& text) {
-    return std::ranges::count(code_tokens(text), token) != 0;
-  };
-  return has_it(unit.text) || std::ranges::any_of(unit.headers, has_it, &Header::text);
+bool holds_for_any_file(const Unit& unit, bool (*holds)(std::string_view)) {
+  return holds(unit.text) || std::ranges::any_of(unit.headers, holds, &Header::text);
 }
 
 /// Other sources reach nvcc mostly because they have an error, and would then be compiled twice.
 bool may_be_lean(const Unit& unit) {
-  return (unit.has_host_entry || has_token(unit, "cooperative_groups")) && !has_token(unit, "std");
+  const auto has_groups = [](std::string_view text) {
+    return contains(text, "cooperative_groups");
+  };
+  return (unit.has_host_entry || holds_for_any_file(unit, has_groups)) &&
+         !holds_for_any_file(unit, may_clash_with_library);
 }
 
 }  // namespace
+
+bool may_clash_with_library(std::string_view text) {
+  const std::vector<std::string_view> tokens = code_tokens(text);
+  const auto names_cuda = [](std::string_view token, std::string_view next) {
+    return token == "cuda" && next != ".";  // That is <cuda.h>.
+  };
+  return depends_on_compiler(text) ||
+         std::ranges::adjacent_find(tokens, names_cuda) != tokens.end();
+}
 
 Finished run_nvcc_on(const Unit& unit, const Workshop& workshop,
                      std::vector<std::string> arguments) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compile/host/workshop.hpp"
@@ -15,6 +16,9 @@ namespace cdplab::compile {
 /// needs it does not compile.
 inline constexpr std::array kLeanFlags = {"-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_BITS_SPECFUN_H",
                                           "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"};
+
+/// Whether a name in the text might clash with one of those, so that only the whole build can tell.
+[[nodiscard]] bool may_clash_with_library(std::string_view text);
 
 /// Puts the unit's files into the workshop, and runs nvcc there. A refusal always comes from a run
 /// with every header.

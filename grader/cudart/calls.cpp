@@ -15,11 +15,9 @@ namespace {
 
 template <typename... Arguments>
 std::uint64_t pass_on(const wire::Request& request, const Arguments&... arguments) {
-  // NOLINTBEGIN(bugprone-sizeof-expression): a handle is a pointer, and travels as one.
   std::array<char, (sizeof(Arguments) + ... + 1)> packed{};
   std::size_t size = 0;
   ((std::memcpy(&packed[size], &arguments, sizeof(Arguments)), size += sizeof(Arguments)), ...);
-  // NOLINTEND(bugprone-sizeof-expression)
   return ask(request, {packed.data(), size});
 }
 

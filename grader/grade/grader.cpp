@@ -29,8 +29,8 @@ std::vector<std::string> chosen_schedules(const Options& options) {
 }
 
 /// After a run that hit a work limit, the others would most likely take as long, so they are
-/// skipped. So are those after one that cannot be judged, unless its case has failed already: then
-/// that run is left out, and the next case follows.
+/// skipped. So are those after one that cannot be judged, unless it was only too much work and its
+/// case has failed already: then that run is left out, and the next case follows.
 void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
                 const BuiltAnswer& built, const Options& options, std::span<CaseTrials> cases) {
   const std::vector<std::string> schedules = chosen_schedules(options);
@@ -53,7 +53,11 @@ void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
   if (done == 0) return;
   const std::size_t last_case = (done - 1) / schedules.size();
   std::vector<Trial>& last = cases[last_case].trials;
+  const auto is_mistake = [](const Finding& finding) {
+    return finding.severity == Severity::kError && finding.kind != Kind::kWorkLimit;
+  };
   if (last.back().ending == Ending::kUnsupported &&
+      std::ranges::none_of(last.back().seen, is_mistake) &&
       std::any_of(last.begin(), last.end() - 1, std::mem_fn(&Trial::failed))) {
     last.pop_back();
     run_trials(lab, checks, built, options, cases.subspan(last_case + 1));

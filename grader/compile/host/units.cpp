@@ -11,7 +11,6 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "compile/lean_nvcc.hpp"
-#include "compile/nvcc_fallback.hpp"
 #include "compile/source.hpp"
 #include "compile/text.hpp"
 
@@ -237,9 +236,13 @@ std::vector<Object> compile_units(const Workshop& workshop, const ProgramRequest
     units = compile_as(dialect, workshop, request, program);
     return !has_error(program.findings);
   };
-  const bool opens_std = std::ranges::any_of(fresh.files, depends_on_compiler, &UserFile::text);
+  // A build adds the user's headers to the files.
+  const auto needs_whole = [&](const Dialect& dialect) {
+    return dialect.is_lean &&
+           std::ranges::any_of(program.files, may_clash_with_library, &UserFile::text);
+  };
   for (const Dialect& dialect : {kLeanDialect, kUsualDialect, kLenientDialect}) {
-    if ((dialect.is_lean && opens_std) || !try_as(dialect)) continue;
+    if (needs_whole(dialect) || !try_as(dialect) || needs_whole(dialect)) continue;
     if (needs_reserved_shared_memory(workshop, units))
       try_as({kFirstWithReservedShared, dialect.language, dialect.prelude});
     return units;

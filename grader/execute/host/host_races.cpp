@@ -44,6 +44,7 @@ void HostRaces::note_wait(sim::TaskId task) {
 std::optional<Site> HostRaces::left_after(const std::vector<sim::TaskId>& tasks) const {
   std::map<sim::TaskId, Unwaited> left = unwaited_;
   drop_up_to(left, tasks);
+  drop_up_to(left, {all_signallers_.begin(), all_signallers_.end()});
   for (const auto& [task, entry] : left) {
     if (!entry.is_marker) return origins_[task].site;
   }
@@ -66,6 +67,7 @@ void HostRaces::on_idle() {
   unwaited_.clear();
   by_host_.clear();
   by_device_.clear();
+  all_signallers_.clear();
 }
 
 void HostRaces::on_start(const sim::Task& task) {
@@ -77,9 +79,14 @@ void HostRaces::on_fence(const sim::Warp& /*warp*/, sim::LaneMask /*lanes*/, sim
   if (scope == sim::Scope::kDevice) ++device_era_;
 }
 
+void HostRaces::note_signal(sim::TaskId task) {
+  signallers_.insert(task);
+  all_signallers_.insert(task);
+}
+
 void HostRaces::note_callback() {
   host_knows_ = ++device_era_;
-  signallers_.insert(last_started_);
+  note_signal(last_started_);
 }
 
 void HostRaces::note_access(const wire::Access& access) {
@@ -92,7 +99,7 @@ void HostRaces::note_access(const wire::Access& access) {
       // An earlier read by this line came too soon, but it has tried again.
       races_.erase({host.place, device.place});
       host_knows_ = std::max(host_knows_, device.era);
-      signallers_.insert(device.task);
+      note_signal(device.task);
       return true;
     }
     if (!unwaited_.contains(device.task) || device.era < host_knows_) return true;

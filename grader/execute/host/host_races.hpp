@@ -65,6 +65,7 @@ class HostRaces final : public sim::Observer {
   };
 
   static void drop_up_to(std::map<sim::TaskId, Unwaited>& unwaited, std::vector<sim::TaskId> open);
+  void note_signal(sim::TaskId task);
   void compare(const sim::Task& task, sim::Address begin, sim::Address end, Touch device);
   void add_race(sim::Address address, const Touch& host, const Touch& device);
 
@@ -79,6 +80,7 @@ class HostRaces final : public sim::Observer {
   std::uint64_t device_knows_ = 0;  ///< The host's eras before this one are before the device.
   std::uint64_t host_knows_ = 0;
   std::set<sim::TaskId> signallers_;
+  std::set<sim::TaskId> all_signallers_;  ///< Since the device was idle.
   std::map<std::pair<std::uint32_t, Site>, HostRace> races_;
 };
 

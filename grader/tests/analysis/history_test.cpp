@@ -92,7 +92,7 @@ Kept history_of(const probe::Kernel& kernel, const analysis::HistoryLimits& limi
   }
   for (const sim::TaskId task : tasks) device.wait(task);
   EXPECT_EQ(device.ending(), Ending::kFinished);
-  kept.bytes = detector.bytes_kept();
+  kept.bytes = detector.bytes_kept() + detector.deferred_bytes();
   return kept;
 }
 
@@ -165,6 +165,13 @@ TEST(History, ALoopsReadsKeepTheirSideOfABarrier) {
     how.first_elements.back() = element;
     EXPECT_EQ(history_of(kernel, {}, how).races.size(), element < 64 ? 0U : 1U);
   }
+}
+
+TEST(History, DeferringUsesUpNoLimit) {
+  const probe::Kernel kernel("for (int i = 0; i < 30000; ++i) p[t] += i;");
+  Job job = kernel.job({1}, {4});
+  job.work_limits.memory_bytes = 1 << 20;
+  EXPECT_EQ(kernel.run(job).ending, Ending::kFinished);
 }
 
 TEST(History, ReadsThatEveryBlockRepeatsAreKeptOnce) {

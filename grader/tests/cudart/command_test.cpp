@@ -41,6 +41,30 @@ class RunCommand : public testing::Test {
   TemporaryFolder folder_;
 };
 
+TEST_F(RunCommand, JudgesNamesAsNvccDoesWithAllItsHeaders) {
+  write("open.h", "using namespace std;");
+  write("clash.cu", "#include \"open.h\"\nfloat beta;\nint main() { return beta; }");
+  EXPECT_THAT(run({"clash.cu"}).err, HasSubstr("ambiguous"));
+  write("needs.cu", "#include <functional>\nint main() { return std::plus<>()(3, 4); }");
+  EXPECT_EQ(run({"needs.cu"}).status, 7);
+}
+
+TEST_F(RunCommand, FindsARaceInRegisteredMemoryThatStartsOutOfLine) {
+  write("odd.cu", R"(__global__ void k(char* p, int* out) {
+      if (threadIdx.x == 0) *(int*)(p + 2) = 1;
+      if (threadIdx.x == 32) *out = p[5];
+    }
+    alignas(16) char buffer[128];
+    int main() {
+      int* out;
+      cudaMalloc(&out, sizeof *out);
+      cudaHostRegister(buffer + 2, 64, cudaHostRegisterMapped);
+      k<<<1, 64>>>(buffer + 2, out);
+      cudaDeviceSynchronize();
+    })");
+  EXPECT_THAT(run({"odd.cu"}).err, HasSubstr("error[race]"));
+}
+
 TEST_F(RunCommand, LinksSeveralFilesWithFlagsAndArguments) {
   write("include/step.cuh", "__device__ int step(int);\nextern __device__ int calls;\n");
   write("step.cu", R"(#include <step.cuh>
