@@ -37,3 +37,7 @@ void examine_access(std::uint64_t address, std::uint64_t bytes, AccessSort sort,
 }
 
 }  // namespace cdplab::cudart
+
+/// In a function that the user's code calls.
+#define CDPLAB_NOTE(pointer, bytes, sort) \
+  cdplab::cudart::note_access(pointer, bytes, cdplab::cudart::sort, __builtin_return_address(0))

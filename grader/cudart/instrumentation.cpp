@@ -1,17 +1,11 @@
-// What the host compiler's ThreadSanitizer pass calls, and the C library's functions over ranges.
+// What the host compiler's ThreadSanitizer pass calls.
 
-#include <unistd.h>
-
+#include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstring>
 
 #include "cudart/accesses.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses)
-
-#define CDPLAB_NOTE(pointer, bytes, sort) \
-  cdplab::cudart::note_access(pointer, bytes, cdplab::cudart::sort, __builtin_return_address(0))
 
 #define CDPLAB_ACCESSES(bytes)                                                        \
   void __tsan_read##bytes(void* at) { CDPLAB_NOTE(at, bytes, kPlainRead); }           \
@@ -73,47 +67,6 @@ void __tsan_write_range(void* at, std::size_t bytes) { CDPLAB_NOTE(at, bytes, kP
 void __tsan_vptr_update(void** at, void* /*table*/) { CDPLAB_NOTE(at, sizeof *at, kPlainWrite); }
 void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int /*order*/) {}
-
-void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
-  CDPLAB_NOTE(from, bytes, kPlainRead);
-  CDPLAB_NOTE(to, bytes, kPlainWrite);
-  return std::memmove(to, from, bytes);
-}
-
-[[gnu::alias("__wrap_memmove")]] void* __wrap_memcpy(void* to, const void* from, std::size_t bytes);
-
-void* __wrap_memset(void* to, int value, std::size_t bytes) {
-  CDPLAB_NOTE(to, bytes, kPlainWrite);
-  return std::memset(to, value, bytes);
-}
-
-int __wrap_memcmp(const void* left, const void* right, std::size_t bytes) {
-  CDPLAB_NOTE(left, bytes, kPlainRead);
-  CDPLAB_NOTE(right, bytes, kPlainRead);
-  return std::memcmp(left, right, bytes);
-}
-
-std::size_t __wrap_fread(void* to, std::size_t size, std::size_t count, std::FILE* file) {
-  const std::size_t done = std::fread(to, size, count, file);
-  CDPLAB_NOTE(to, size * done, kPlainWrite);
-  return done;
-}
-
-std::size_t __wrap_fwrite(const void* from, std::size_t size, std::size_t count, std::FILE* file) {
-  CDPLAB_NOTE(from, size * count, kPlainRead);
-  return std::fwrite(from, size, count, file);
-}
-
-ssize_t __wrap_read(int file, void* to, std::size_t bytes) {
-  const ssize_t done = read(file, to, bytes);
-  if (done > 0) CDPLAB_NOTE(to, done, kPlainWrite);
-  return done;
-}
-
-ssize_t __wrap_write(int file, const void* from, std::size_t bytes) {
-  CDPLAB_NOTE(from, bytes, kPlainRead);
-  return write(file, from, bytes);
-}
 
 }  // extern "C"
 

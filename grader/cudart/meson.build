@@ -12,6 +12,7 @@ if cuda_headers != ''
       'entry.cpp',
       'heap.cpp',
       'instrumentation.cpp',
+      'library_calls.cpp',
       'link.cpp',
       'user_code.cpp',
     ),

@@ -97,6 +97,9 @@ const std::vector<KnownMistake>& known_mistakes() {
       {.triggers = {{"\"cudaStream_t\""}, {"parameter of type \"size_t\""}},
        .why = "the third value of a launch is its shared memory, and the stream is the fourth.",
        .fix = "write <<<blocks, threads, 0, stream>>>."},
+      {.triggers = {{"\"__reduce_"}, {"_sync\" is undefined"}},
+       .why = "this function needs compute capability 8.0, and labs are built for 7.5.",
+       .fix = "combine the lanes' values in a loop of __shfl_down_sync() or __shfl_xor_sync()."},
       {.triggers = {{"identifier"}, {"is undefined"}},
        .fix = "check the spelling. A kernel, function or variable must be declared above its first "
               "use."},

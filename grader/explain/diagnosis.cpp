@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "analysis/pointee.hpp"
 #include "sim/exec/handlers.hpp"
@@ -40,6 +41,10 @@ bool blame_short_filling(Finding& finding, std::size_t set_bytes, const FaultSce
   const std::string sets = fmt::format("this sets only {} of the {} bytes", set_bytes, region.size);
   if (set_bytes * element != region.size) {
     scene.narrator.label(finding, filling->second.site, sets);
+    finding.fix = fmt::format(
+        "if that call should set it all, give it the size in bytes, {}. sizeof of a pointer is "
+        "only 8.",
+        region.size);
     return true;
   }
   scene.narrator.blame(finding, filling->second.site, sets + ", one for each element");
@@ -47,6 +52,27 @@ bool blame_short_filling(Finding& finding, std::size_t set_bytes, const FaultSce
                             filling->second.is_copy ? "copy" : "memset", element);
   finding.fix = "multiply the count by sizeof the element's type, here and in any copy back.";
   return true;
+}
+
+/// The same few bytes are unset in each of many records, as when a struct's member is left out.
+bool blame_unset_member(Finding& finding, const sim::Region& region) {
+  constexpr std::size_t kLargestRecord = 64;
+  const std::span written(region.written, region.size);
+  for (std::size_t record = 2; record <= std::min(kLargestRecord, region.size / 2); ++record) {
+    if (region.size % record != 0 ||
+        !std::equal(written.begin() + record, written.end(), written.begin()))
+      continue;
+    const auto is_unset = [](std::uint8_t bits) { return bits != 0xff; };
+    const auto first = std::ranges::find_if(written, is_unset);
+    const auto end = std::find_if_not(first, written.begin() + record, is_unset);
+    finding.why = fmt::format(
+        "in every {} bytes of it, bytes {} to {} are unset, as when one member of a struct is "
+        "left out.",
+        record, first - written.begin(), end - written.begin() - 1);
+    finding.fix = "set that member in each element too, or start each element as `= {}`.";
+    return true;
+  }
+  return false;
 }
 
 /// The compiler reads an object's table of virtual functions on the line of the call.
@@ -80,6 +106,14 @@ Site copy_of_host_address(const FaultScene& scene) {
   return 0;
 }
 
+bool has_managed_argument(const FaultScene& scene) {
+  const std::vector<LaunchArgument> arguments = scene.grid()->arguments.values();
+  return std::ranges::any_of(scene.machine.memory.regions(), [&](const sim::Region& region) {
+    return region.kind == sim::RegionKind::kMapped &&
+           points_into(arguments, analysis::Pointee::of(region).name);
+  });
+}
+
 }  // namespace
 
 const Grid* FaultScene::grid() const {
@@ -94,15 +128,18 @@ void diagnose_unset(Finding& finding, const FaultScene& scene) {
         "shared memory starts with no set values in every block of every launch, and keeps nothing "
         "from one to the next. A GPU may leave the old values there by luck.";
     finding.fix =
-        "have the block set it, and call __syncthreads() before other threads read it. What must "
-        "outlast the block belongs in global memory.";
+        "have the block set it, and call __syncthreads() before other threads read it. A thread "
+        "that returns early leaves its part unset. What must outlast the block belongs in global "
+        "memory.";
     return;
   }
   if (region.written == nullptr || !region.is_live) return;
   const auto set_bytes =
       std::size_t(std::count(region.written, region.written + region.size, 0xff));
-  if (set_bytes == 0 || set_bytes == region.size || blame_short_filling(finding, set_bytes, scene))
+  if (set_bytes == 0 || set_bytes == region.size ||
+      blame_short_filling(finding, set_bytes, scene) || blame_unset_member(finding, region)) {
     return;
+  }
 
   // A copy to the host tells nothing of the elements, so each usual size is tried.
   for (const std::size_t element : {scene.narrator.element_bytes(region, 4), std::size_t{8},
@@ -127,20 +164,21 @@ void diagnose_host_pointer(Finding& finding, const FaultScene& scene) {
   const sim::Fault& fault = scene.fault;
   if (scene.grid() == nullptr || !scene.narrator.recorder.is_grid(fault.thread.task)) return;
   const Site copy = copy_of_host_address(scene);
-  if (copy == 0) return;
   if (!fault.is_write && fault.bytes == sizeof(sim::Address) &&
-      calls_through_pointer_at(fault.site, scene.machine.code)) {
+      calls_through_pointer_at(fault.site, scene.machine.code) &&
+      (copy != 0 || has_managed_argument(scene))) {
     finding.message = "a thread calls a virtual function of an object that the host built";
     if (!finding.labels.empty())
       finding.labels.front().text = scene.narrator.thread(fault.thread) + " calls it here";
-    scene.narrator.blame(finding, copy, "the object is copied here, with the host's table");
+    if (copy != 0)
+      scene.narrator.blame(finding, copy, "the object is copied here, with the host's table");
     finding.why =
         "an object holds a pointer to the table of virtual functions of the side that built it. "
-        "Copying its bytes does not change that pointer.";
+        "Neither a copy nor managed memory changes that pointer.";
     finding.fix =
         "construct the object in a kernel, as with `new (memory) Type(...)`, and pass that kernel "
         "only plain values.";
-  } else {
+  } else if (copy != 0) {
     scene.narrator.blame(finding, copy, "this copies the pointer, but not what it points to");
     finding.fix =
         "give what it points to a cudaMalloc() and a cudaMemcpy() of its own, and store that "

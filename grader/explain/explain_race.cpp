@@ -137,6 +137,12 @@ class RaceStory {
         "give each block its own elements, or use an atomic such as atomicAdd() on both sides. "
         "Work that needs the results of all blocks belongs in a later grid, such as one in "
         "cudaStreamTailLaunch.";
+    using enum sim::Access::Sort;
+    if (first_.sort != second_.sort && first_.sort != kRead && second_.sort != kRead) {
+      finding_.fix =
+          "if the write starts a total that the atomic adds to, no block can make it in time. Set "
+          "the total before the launch, as with cudaMemset(). Otherwise make both sides atomic.";
+    }
   }
 
   void tell_parent(const Grid& child) {

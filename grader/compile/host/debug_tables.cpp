@@ -60,7 +60,7 @@ class TableReader {
     Dwarf_Die child;
     for (int end = dwarf_child(&parent, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
       const int tag = dwarf_tag(&child);
-      if (tag == DW_TAG_variable) read_variable(child, scope);
+      if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) read_variable(child, scope);
       if (tag == DW_TAG_namespace) read_scope(child, scope);
       if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block) read_scope(child, child);
     }

@@ -23,12 +23,6 @@ constexpr std::array<std::string_view, 14> kLibraryPrefixes = {
     "cuda",     "__cuda", "cublas", "cufft", "curand", "cusparse", "cusolver",
     "cutensor", "cudnn",  "nccl",   "nvrtc", "nvml",   "nvtx",     "npp"};
 
-// The compiler's instrumentation does not reach into the C library, so the runtime announces what
-// these read and write.
-constexpr const char* kRangeFunctions =
-    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"
-    "--wrap=read,--wrap=write";
-
 bool has_cuda_prefix(std::string_view name) {
   return std::ranges::any_of(kLibraryPrefixes,
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
@@ -88,6 +82,16 @@ class Glue {
   bool has_per_thread_streams = false;
   bool needs_openmp = false;
 
+  /// The runtime announces what these library functions read and write.
+  [[nodiscard]] std::string wrapping_flag() const {
+    constexpr std::string_view kPrefix = "__wrap_";
+    std::string flag = "-Wl";
+    for (const std::string& symbol : defined_) {
+      if (symbol.starts_with(kPrefix)) flag += ",--wrap=" + symbol.substr(kPrefix.size());
+    }
+    return flag;
+  }
+
  private:
   Symbols defined_;
 };
@@ -136,7 +140,7 @@ Finished link_program(const Workshop& workshop, const std::vector<Object>& objec
   arguments.insert(arguments.end(), {"-Wl,--no-as-needed,--allow-shlib-undefined", runtime});
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   arguments.insert(arguments.end(),
-                   {"-x", "c", "cdplab_glue.c", kRangeFunctions, "-pthread", "-ldl"});
+                   {"-x", "c", "cdplab_glue.c", glue.wrapping_flag(), "-pthread", "-ldl"});
   if (glue.needs_openmp) arguments.emplace_back("-fopenmp");
   Finished linker = workshop.run_host_tool(arguments);
   if (!linker.exit.succeeded()) return linker;

@@ -88,6 +88,22 @@ Site site_of(Run& run, const SourceLocation& where) {
   return Site(run.sites.size() - 1);
 }
 
+bool took_count_for_bytes(const Array& array, const ArrayResult& result, std::size_t copied) {
+  // A single element that is partly copied does not look unset.
+  return array.element_bytes > 1 && copied * array.element_bytes == array.bytes.size() &&
+         (copied == 1 || !result.uninitialized.empty());
+}
+
+Finding explain_short_copy(const Array& array, std::size_t copied, const SourceLocation& where) {
+  return {.kind = Kind::kUninitializedRead,
+          .message = fmt::format("only {} of the {} bytes of {} are copied back", copied,
+                                 array.bytes.size(), array.name),
+          .labels = {{where, "this copies one byte for each element"}},
+          .why = fmt::format("the size of a copy is in bytes, and each element takes {}.",
+                             array.element_bytes),
+          .fix = "multiply the count by sizeof the element's type."};
+}
+
 void add_leaks(const Allocations& memory, HostFindings& findings) {
   for (const Block* block : memory.live_blocks()) {
     if (block->is_borrowed || block->sort == Block::Sort::kRegistered) continue;
@@ -136,7 +152,8 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
   for (std::size_t index = 0; index < job.arrays.size(); ++index) {
     const Array& array = job.arrays[index];
     const sim::Address start = addresses[index];
-    Site written_at = provenance.last_copy_into(start, array.bytes.size());
+    const host::Provenance::HostCopy copy = provenance.last_copy_into(start, array.bytes.size());
+    Site written_at = copy.site;
     if (host::is_on_host(job, array)) {
       run.arrays.push_back(host::result_on_host(array, session.shared().data(start, 0)));
       const host::SharedMemory::Piece& piece = *session.shared().nearest(start);
@@ -145,6 +162,11 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
       run.arrays.push_back(download(array, *context.device.machine().memory.find(start)));
     }
     run.arrays.back().host_wrote_at = written_at;
+    if (host::is_on_host(job, array) && !array.initialized && copy.to == start &&
+        host::took_count_for_bytes(array, run.arrays.back(), copy.bytes)) {
+      run.findings.push_back(host::explain_short_copy(array, copy.bytes, run.sites.at(copy.site)));
+      continue;
+    }
     if (!job.traces_results) continue;
     run.arrays.back().made_by_host = provenance.made_by_host(array, run.arrays.back());
   }

@@ -87,15 +87,15 @@ void Provenance::on_transfer(const sim::Transfer& transfer) {
 void Provenance::on_start(const sim::Task& task) {
   if (task.launcher.task != sim::kHostTask) return;
   if (const auto* copy = std::get_if<sim::Copy>(&task.work))
-    copies_.emplace_back(copy->to, task.site);
+    copies_.push_back({copy->to, copy->bytes * copy->rows, task.site});
   if (const auto* fill = std::get_if<sim::Fill>(&task.work))
-    copies_.emplace_back(fill->to, task.site);
+    copies_.push_back({fill->to, fill->bytes * fill->rows, task.site});
 }
 
-Site Provenance::last_copy_into(sim::Address start, std::size_t bytes) const {
+Provenance::HostCopy Provenance::last_copy_into(sim::Address start, std::size_t bytes) const {
   const auto last = std::find_if(copies_.rbegin(), copies_.rend(),
-                                 [&](const auto& copy) { return copy.first - start < bytes; });
-  return last == copies_.rend() ? 0 : last->second;
+                                 [&](const auto& copy) { return copy.to - start < bytes; });
+  return last == copies_.rend() ? HostCopy() : *last;
 }
 
 std::vector<std::uint32_t> Provenance::made_by_host(const Array& array, const ArrayResult& result) {

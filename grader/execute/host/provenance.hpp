@@ -25,8 +25,14 @@ class Provenance final : public sim::Observer {
   [[nodiscard]] std::vector<std::uint32_t> made_by_host(const Array& array,
                                                         const ArrayResult& result);
 
-  /// The last copy or fill that the host queued into these bytes. 0 if none.
-  [[nodiscard]] Site last_copy_into(sim::Address start, std::size_t bytes) const;
+  struct HostCopy {
+    sim::Address to = 0;
+    std::size_t bytes = 0;
+    Site site = 0;
+  };
+
+  /// The last copy or fill that the host queued into these bytes. Its site is 0 if there is none.
+  [[nodiscard]] HostCopy last_copy_into(sim::Address start, std::size_t bytes) const;
 
   void on_start(const sim::Task& task) override;
   void on_exit(const sim::Task& task) override;
@@ -65,7 +71,7 @@ class Provenance final : public sim::Observer {
   WordSet given_;
   std::size_t words_given_ = 0;
   std::vector<Store> stores_;  ///< Their values are read later, when a word is whole.
-  std::vector<std::pair<sim::Address, Site>> copies_;  ///< The host's, by where they write.
+  std::vector<HostCopy> copies_;
 };
 
 }  // namespace cdplab::execute::host

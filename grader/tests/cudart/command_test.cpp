@@ -65,6 +65,27 @@ TEST_F(RunCommand, FindsARaceInRegisteredMemoryThatStartsOutOfLine) {
   EXPECT_THAT(run({"odd.cu"}).err, HasSubstr("error[race]"));
 }
 
+TEST_F(RunCommand, TellsAnUnsetMemberAndTheHostsTableFromTheirLookalikes) {
+  write("causes.cu", R"(struct Body { float x, y, mass; };
+    struct Shape { __host__ __device__ virtual int sides() { return 3; } };
+    __global__ void place(Body* all) { all[threadIdx.x].x = all[threadIdx.x].y = 1; }
+    __global__ void weigh(Body* all) { if (all[threadIdx.x].mass > 1) all[threadIdx.x].x = 0; }
+    __global__ void ask(Shape* shape) { shape->sides(); }
+    int main() {
+      Body* all;
+      Shape* shape;
+      cudaMalloc(&all, 64 * sizeof(Body));
+      cudaMallocManaged(&shape, sizeof(Shape));
+      place<<<1, 64>>>(all);
+      weigh<<<1, 64>>>(all);
+      ask<<<1, 1>>>(new (shape) Shape);
+      cudaDeviceSynchronize();
+    })");
+  const std::string said = run({"causes.cu"}).err;
+  EXPECT_THAT(said, HasSubstr("in every 12 bytes of it, bytes 8 to 11 are unset"));
+  EXPECT_THAT(said, HasSubstr("virtual function of an object that the host built"));
+}
+
 TEST_F(RunCommand, LinksSeveralFilesWithFlagsAndArguments) {
   write("include/step.cuh", "__device__ int step(int);\nextern __device__ int calls;\n");
   write("step.cu", R"(#include <step.cuh>

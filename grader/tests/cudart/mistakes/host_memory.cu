@@ -5,6 +5,8 @@
 #include <cassert>
 #include <cstdlib>
 #include <cstring>
+#include <iostream>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -129,6 +131,29 @@ SCENARIO(data_after_its_flag) {
   if (!wrong) all[0] = 42;
   __atomic_store_n(all + 2, 1, __ATOMIC_RELEASE);
   if (wrong) all[0] = 42;  // FAULT data_after_its_flag: race error
+}
+
+const char *text_from_a_kernel(bool wrong) {
+  int *word = managed(2);
+  set<<<1, 1>>>(word, 0x0a6968);
+  if (!wrong) cudaDeviceSynchronize();
+  return reinterpret_cast<char *>(word);
+}
+SCENARIO(text_in_printf) {
+  printf("%d %.1f %Lf %s", 1, 2.0, 3.0L, text_from_a_kernel(wrong));  // FAULT text_in_printf: race error
+}
+SCENARIO(text_in_a_stream) {
+  std::cout << text_from_a_kernel(wrong);  // FAULT text_in_a_stream: race error
+}
+SCENARIO(text_in_a_string) {
+  const std::string text = text_from_a_kernel(wrong);  // FAULT text_in_a_string: race error
+}
+void copy_into(int *values, bool wrong) {
+  cudaMemcpy(wrong ? (void *)&values : values, zeros(4), 16, cudaMemcpyDeviceToHost);  // FAULT copy_onto_parameter: out-of-bounds error
+}
+SCENARIO(copy_onto_parameter) {
+  int values[4];
+  copy_into(values, wrong);
 }
 
 SCENARIO(callback_before_the_kernel) {
