@@ -102,7 +102,7 @@ std::string lanes_text(const Counters& line) {
 }
 
 std::string atomics_text(const Counters& line) {
-  const std::string all = count_of(line.global_atomics, "atomic");
+  std::string all = count_of(line.global_atomics, "atomic");
   if (line.busiest_address_atomics < 2) return all;
   return fmt::format("{}, {} of them on one address in one grid", all,
                      line.busiest_address_atomics);

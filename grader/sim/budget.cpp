@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <limits>
 #include <string>
 
@@ -150,7 +151,7 @@ void Budget::admit(const Task& task) {
   if (launch == nullptr || tally_.steps < limits_.steps / 32 || awaits_leader_) return;
   const bool is_long = tally_.steps > limits_.steps;
   if (is_long && tally_.recursion && tally_.has_filled_pool) stop_launching(*tally_.recursion);
-  const auto warps = double((launch->block.volume() + kWarpSize - 1) / kWarpSize);
+  const double warps = std::ceil(double(launch->block.volume()) / kWarpSize);
   const double steps_of_block =
       is_long ? std::max(warps, double(task.steps) / double(task.blocks_started + 1)) : warps;
   if (steps_of_block * double(launch->grid.volume() - task.blocks_started) > double(total_)) {

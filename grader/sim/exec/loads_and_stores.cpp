@@ -76,7 +76,7 @@ void read_elements(const Cursor& cursor, const Op& op, LaneMask lanes, const Vie
     if (op.is_signed) {
       using Signed = std::make_signed_t<Word>;
       for_lanes(lanes, [&](unsigned lane) {
-        result[lane] = std::uint64_t(Signed(word_at(from.data, lane)));
+        result[lane] = std::uint64_t(std::int64_t{Signed(word_at(from.data, lane))});
       });
     } else {
       for_lanes(lanes, [&](unsigned lane) { result[lane] = word_at(from.data, lane); });
