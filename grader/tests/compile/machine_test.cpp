@@ -96,6 +96,9 @@ TEST(Compile, BlamesTheMachineWhoseLimitIsBelowOurs) {
 }
 
 TEST(Compile, BlamesTheMachineWhoseLimitOnDataIsBelowOurs) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer's shadow memory is past any such limit";
+#endif
   Worker limited([](Channel& channel) {
     const rlimit low{512 * kMebibyte, 512 * kMebibyte};
     setrlimit(RLIMIT_DATA, &low);
