@@ -105,8 +105,8 @@ class TableReader {
 void read_debug_tables(const Workshop& workshop, const std::string& binary, HostProgram& program) {
   Worker reader([&](Channel& channel) {
     const Descriptor file(open((workshop.folder / binary).c_str(), O_RDONLY | O_NOFOLLOW));
+    limit_from_now(workshop.limits);  // First, since it reads /proc, which Landlock hides.
     if (workshop.sandbox.can_be_entered()) workshop.sandbox.enter();
-    limit_from_now(workshop.limits);
     Dwarf* information = dwarf_begin(file.number(), DWARF_C_READ);
     TableReader tables(program);
     Dwarf_Die unit;
