@@ -29,6 +29,9 @@ subdir('python')
 subdir('fuzz')
 subdir('sanitize')
 
+# Under sanitizers these take minutes, in code that other tests reach too.
+slow_repeats = ['OurLabs.*', 'Editor.*', '*textbook_thrust*']
+
 foreach name, suite : suites
   program = executable(
     name + '_test',
@@ -37,6 +40,14 @@ foreach name, suite : suites
     dependencies: [gtest_dep, suite['dependencies']],
     override_options: ['optimization=0'],
   )
-  # Any suite may meet a lab with host code.
-  test(name, program, protocol: 'gtest', depends: [suite.get('depends', []), cudart_library], timeout: 1800)
+  test(
+    name,
+    program,
+    protocol: 'gtest',
+    # Any suite may meet a lab with host code.
+    depends: [suite.get('depends', []), cudart_library],
+    env: get_option('b_sanitize') == 'none' ? {} : {'GTEST_FILTER': '-' + ':'.join(slow_repeats)},
+    priority: name in ['cudart', 'cli'] ? 1 : 0,  # The longest start first.
+    timeout: 1800,
+  )
 endforeach
