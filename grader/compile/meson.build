@@ -37,5 +37,6 @@ compile_dep = declare_dependency(
       dependency('libdw', include_type: 'system'),
     ],
   ),
+  link_args: '-Wl,--build-id=sha1',  # For build_fingerprint().
   dependencies: compile_needs,
 )

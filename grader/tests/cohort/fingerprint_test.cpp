@@ -14,9 +14,12 @@ class TwoBuilds : public testing::Test {
  protected:
   TwoBuilds() {
     const std::filesystem::path tests = std::filesystem::canonical("/proc/self/exe").parent_path();
-    const std::string program = read_file(tests / "../cli/cdplab");
+    std::string program = read_file(tests / "../cli/cdplab");
+    // The head of the note that holds the linker's hash.
+    const std::string_view head("\x14\0\0\0\3\0\0\0GNU\0", 12);
     for (const char* name : {"before", "after"}) {
-      write_file(folder_.path() / name, program + name);
+      ++program.at(program.find(head) + head.size());
+      write_file(folder_.path() / name, program);
       permissions(folder_.path() / name, std::filesystem::perms::owner_all);
     }
     const std::string right = read_file(CDPLAB_SOURCE_DIR "/solutions/04_dfs/dfs.cu");
