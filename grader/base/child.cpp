@@ -1,10 +1,12 @@
 #include "base/child.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -12,9 +14,9 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <ctime>
-#include <filesystem>
 #include <fstream>
 #include <thread>
 
@@ -37,12 +39,18 @@ void set_soft_limit(int resource, rlim_t value) {
 
 /// A fork inherits the sockets of its siblings, which would then never see them close.
 void close_descriptors_except(const std::vector<int>& keep) {
-  std::vector<int> open;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-    open.push_back(std::stoi(entry.path().filename()));
-  }
-  for (const int number : open) {
-    if (number > STDERR_FILENO && std::ranges::count(keep, number) == 0) close(number);
+  const Descriptor folder(open("/proc/self/fd", O_RDONLY | O_DIRECTORY));
+  if (folder.number() < 0) throw_errno("list open files");
+  alignas(dirent64) std::array<char, 4096> entries;
+  for (long size = 0;
+       (size = syscall(SYS_getdents64, folder.number(), entries.data(), entries.size())) > 0;) {
+    for (long at = 0; at < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(&entries[at]);
+      at += entry->d_reclen;
+      const int number = int(std::strtol(entry->d_name, nullptr, 10));
+      if (number <= STDERR_FILENO || number == folder.number()) continue;
+      if (std::ranges::count(keep, number) == 0) close(number);
+    }
   }
 }
 
@@ -94,6 +102,14 @@ std::pair<Descriptor, Descriptor> socket_pair() {
     throw_errno("connect to a process");
   }
   return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 void limit_program(const ProcessLimits& limits) {

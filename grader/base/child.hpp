@@ -55,6 +55,9 @@ class Deadline {
 /// Two connected sockets. Unlike a pipe's, a write to one can fail without raising SIGPIPE.
 [[nodiscard]] std::pair<Descriptor, Descriptor> socket_pair();
 
+/// The list that `exec` takes. It points into @p words.
+[[nodiscard]] std::vector<char*> pointers_to(const std::vector<std::string>& words);
+
 /// Binds the calling process, and the program that it is about to become.
 void limit_program(const ProcessLimits& limits);
 
@@ -69,7 +72,8 @@ class Child {
     kShared,  ///< It stays in our process group, so it can use the terminal.
   };
 
-  /// Forks, and exits with what @p body returns, or 1 if it throws.
+  /// Forks, and exits with what @p body returns, or 1 if it throws. Where other threads run, the
+  /// body must not allocate: one of them may have held the allocator's lock at the fork.
   /// @param keep The descriptors that stay open in the child, besides the standard three.
   /// @throws CannotJudge if no process can be started.
   Child(const std::function<int()>& body, std::vector<int> keep, Group group = Group::kOwn);

@@ -33,17 +33,26 @@ Pipe open_pipe(bool as_sockets) {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-[[noreturn]] void become_program(const Command& command) {
+std::vector<std::string> variables_for(const Command& command) {
+  std::vector<std::string> variables;
+  for (char** ours = environ; command.inherit_environment && *ours != nullptr; ++ours) {
+    const std::string variable = *ours;
+    if (!command.environment.contains(variable.substr(0, variable.find('=')))) {
+      variables.push_back(variable);
+    }
+  }
+  for (const auto& [name, value] : command.environment) {
+    variables.push_back(fmt::format("{}={}", name, value));
+  }
+  return variables;
+}
+
+[[noreturn]] void become_program(const Command& command, char** words, char** variables) {
   if (!command.folder.empty()) std::filesystem::current_path(command.folder);
-  if (!command.inherit_environment) clearenv();
-  for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
-  std::vector<char*> argv;
-  argv.reserve(command.argv.size() + 1);
-  for (const std::string& word : command.argv) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
+  environ = variables;  // The program is looked up on its own PATH.
   if (command.prepare) command.prepare();
   limit_program(command.limits);
-  execvp(argv[0], argv.data());
+  execvp(words[0], words);
   throw std::system_error(errno, std::generic_category());
 }
 
@@ -74,6 +83,9 @@ std::array<std::string, 3> drain(const std::array<Pipe, 3>& pipes, std::size_t l
 Finished run_program(const Command& command) {
   enum { kOut, kErr, kFailure };
   std::array pipes{open_pipe(command.sealed), open_pipe(command.sealed), open_pipe(false)};
+  const std::vector<std::string> environment = variables_for(command);
+  std::vector<char*> words = pointers_to(command.argv);
+  std::vector<char*> variables = pointers_to(environment);
   const auto start = [&] {
     try {
       if (command.capture) {
@@ -81,7 +93,7 @@ Finished run_program(const Command& command) {
         dup2(pipes[kOut].writer.number(), STDOUT_FILENO);
         dup2(pipes[kErr].writer.number(), STDERR_FILENO);
       }
-      become_program(command);
+      become_program(command, words.data(), variables.data());
     } catch (const std::exception& error) {
       return dprintf(pipes[kFailure].writer.number(), "%s", error.what());
     }

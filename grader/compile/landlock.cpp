@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -67,11 +68,11 @@ long checked_call(long result) {
   return result;
 }
 
-void allow_path(const Descriptor& ruleset, const std::filesystem::path& path,
-                std::uint64_t rights) {
-  const Descriptor opened(open(path.c_str(), O_PATH | O_CLOEXEC));
-  if (opened.number() < 0) return;
-  const PathBeneath rule{is_directory(path) ? rights : rights & kFileRights, opened.number()};
+void allow_path(const Descriptor& ruleset, const char* path, std::uint64_t rights) {
+  const Descriptor opened(open(path, O_PATH | O_CLOEXEC));
+  struct stat file {};
+  if (fstat(opened.number(), &file) != 0) return;
+  const PathBeneath rule{S_ISDIR(file.st_mode) ? rights : rights & kFileRights, opened.number()};
   checked_call(syscall(kAddRule, ruleset.number(), kPathBeneathRule, &rule, 0));
 }
 
@@ -82,11 +83,11 @@ int landlock_version() {
 }
 
 void enter_landlock(std::span<const std::filesystem::path> readable,
-                    std::span<const std::filesystem::path> writable) {
+                    const std::filesystem::path& writable) {
   const Ruleset denied = strictest_ruleset(landlock_version());
   const Descriptor ruleset(int(checked_call(syscall(kCreateRuleset, &denied, sizeof denied, 0))));
-  for (const auto& path : readable) allow_path(ruleset, path, kReadRights);
-  for (const auto& path : writable) allow_path(ruleset, path, denied.files);
+  for (const auto& path : readable) allow_path(ruleset, path.c_str(), kReadRights);
+  for (const char* path : {writable.c_str(), "/dev/null"}) allow_path(ruleset, path, denied.files);
   checked_call(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
   checked_call(syscall(kRestrictSelf, ruleset.number(), 0));
 }

@@ -11,10 +11,11 @@ namespace cdplab::compile {
 [[nodiscard]] int landlock_version();
 
 /// From now on, this thread and what it starts can read and run only what lies under @p readable,
-/// and write only under @p writable. Paths that do not exist are skipped. Where the kernel can, it
-/// also denies TCP, and signals to other processes. Threads that already run are not bound.
+/// and write only to /dev/null and under @p writable. Paths that do not exist are skipped. Where
+/// the kernel can, it also denies TCP, and signals to other processes. Threads that already run are
+/// not bound.
 /// @throws CannotJudge if the kernel cannot do it.
 void enter_landlock(std::span<const std::filesystem::path> readable,
-                    std::span<const std::filesystem::path> writable);
+                    const std::filesystem::path& writable);
 
 }  // namespace cdplab::compile

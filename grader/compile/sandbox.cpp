@@ -173,8 +173,7 @@ void Sandbox::enter(const fs::path& writable) const {
   switch (method_) {
     case SandboxMethod::kNone: return;
     case SandboxMethod::kUser: return become_stranger(writable);
-    case SandboxMethod::kLandlock:
-      return enter_landlock(readable_, std::array<fs::path, 2>{writable, "/dev/null"});
+    case SandboxMethod::kLandlock: return enter_landlock(readable_, writable);
     case SandboxMethod::kBubblewrap: throw CannotJudge("bubblewrap can only start a program");
   }
 }

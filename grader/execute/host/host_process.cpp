@@ -67,14 +67,6 @@ Descriptor file_with(std::string_view bytes) {
   return file;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 std::vector<std::string> link_variables(std::vector<std::string> folders,
                                         const std::vector<int>& link) {
   folders.insert(folders.begin(), runtime_library().parent_path());
@@ -118,11 +110,13 @@ void HostProcess::start_program(const compile::HostProgram& program, const Launc
   }
   std::vector<int> keep = link;
   keep.insert(keep.end(), {file.number(), launch.streams[0], launch.streams[1], launch.streams[2]});
+  const std::vector<char*> argv = pointers_to(words);
+  const std::vector<char*> envp = pointers_to(variables);
   const auto start = [&, parent = getpid()] {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) return kCannotStart;
     hand_down(launch.streams, link);
-    fexecve(file.number(), pointers_to(words).data(), pointers_to(variables).data());
+    fexecve(file.number(), argv.data(), envp.data());
     return kCannotStart;
   };
   child_ = std::make_unique<Child>(start, keep, Child::Group::kShared);
@@ -142,13 +136,15 @@ void HostProcess::start_confined(const compile::HostProgram& program, std::vecto
   const std::array streams = {nothing.number(), writer.number(), writer.number()};
   std::vector<int> keep = link;
   keep.insert(keep.end(), streams.begin(), streams.end());
+  const std::vector<char*> argv = pointers_to(words);
+  const std::vector<char*> envp = pointers_to(variables);
   const auto start = [&] {
     rlimit stack{};
     getrlimit(RLIMIT_STACK, &stack);
     stack.rlim_cur = std::min(kLabStackBytes, stack.rlim_max);
     setrlimit(RLIMIT_STACK, &stack);
     hand_down(streams, link);
-    execve(words[0].c_str(), pointers_to(words).data(), pointers_to(variables).data());
+    execve(words[0].c_str(), argv.data(), envp.data());
     return kCannotStart;
   };
   child_ = std::make_unique<Child>(start, keep);

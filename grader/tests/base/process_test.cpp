@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -48,6 +49,20 @@ TEST(Process, EndsAtEachLimit) {
   const Command copy{.argv = {"cp", "/dev/zero", folder.path() / "zeros"},
                      .limits = {.file_bytes = 4096}};
   EXPECT_EQ(run_program(copy).exit.signal, SIGXFSZ);
+}
+
+// AddressSanitizer's allocator stays locked in a fork, so a child that allocated would hang there.
+TEST(Process, StartsWhileAnotherThreadAllocates) {
+  const std::jthread busy([](const std::stop_token& stop) {
+    for (std::size_t turn = 0; !stop.stop_requested(); ++turn) {
+      const std::vector<std::string> blocks(100, std::string(16 + turn % 4000, 'x'));
+    }
+  });
+  for (int turn = 0; turn < 100; ++turn) {
+    const Command command{
+        .argv = {"true"}, .environment = {{"A", "b"}}, .timeout = std::chrono::minutes(1)};
+    ASSERT_TRUE(run_program(command).exit.succeeded());
+  }
 }
 
 TEST(Worker, AnswersMessagesOfAnySize) {
