@@ -57,10 +57,6 @@ class HappensBefore : public Order {
   void add_task(const sim::Task& task, const Point& launch);
   [[nodiscard]] const Point& launch_of(sim::TaskId task) const { return tasks_[task].launch; }
 
-  [[nodiscard]] bool is_in_subtree(sim::TaskId task, sim::TaskId root) const {
-    return ancestor_at(task, tasks_[root].depth) == root;
-  }
-
   /// The ancestors of two tasks that are siblings, if those are different and share a stream.
   [[nodiscard]] std::optional<std::pair<sim::TaskId, sim::TaskId>> in_one_stream(
       sim::TaskId first, sim::TaskId second) const;

@@ -14,13 +14,25 @@ bool holds_for_any_file(const Unit& unit, bool (*holds)(std::string_view)) {
   return holds(unit.text) || std::ranges::any_of(unit.headers, holds, &Header::text);
 }
 
-/// Other sources reach nvcc mostly because they have an error, and would then be compiled twice.
+bool names_library(std::string_view text) {
+  return std::ranges::any_of(code_tokens(text), [](std::string_view token) {
+    return token == "std" || token == "thrust" || token == "cub" || token == "cooperative_groups";
+  });
+}
+
+/// Other sources that name a library reach nvcc mostly because they have an error, and would then
+/// be compiled twice.
 bool may_be_lean(const Unit& unit) {
   const auto has_groups = [](std::string_view text) {
     return contains(text, "cooperative_groups");
   };
-  return (unit.has_host_entry || holds_for_any_file(unit, has_groups)) &&
+  return (unit.has_host_entry || holds_for_any_file(unit, has_groups) ||
+          !holds_for_any_file(unit, names_library)) &&
          !holds_for_any_file(unit, may_clash_with_library);
+}
+
+bool may_miss_library(const Unit& unit, const Finished& refusal) {
+  return holds_for_any_file(unit, names_library) || contains(refusal.err, "/include/");
 }
 
 }  // namespace
@@ -43,7 +55,7 @@ Finished run_nvcc_on(const Unit& unit, const Workshop& workshop,
   arguments.insert(arguments.end(), kLeanFlags.begin(), kLeanFlags.end());
   Finished lean = workshop.run(workshop.toolkit.nvcc_command(arguments, workshop.folder));
   if (lean.exit.succeeded() || limit_reached(lean, workshop.limits)) return lean;
-  return workshop.run(whole);
+  return may_miss_library(unit, lean) ? workshop.run(whole) : lean;
 }
 
 }  // namespace cdplab::compile

@@ -20,8 +20,8 @@ inline constexpr std::array kLeanFlags = {"-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_B
 /// Whether a name in the text might clash with one of those, so that only the whole build can tell.
 [[nodiscard]] bool may_clash_with_library(std::string_view text);
 
-/// Puts the unit's files into the workshop, and runs nvcc there. A refusal always comes from a run
-/// with every header.
+/// Puts the unit's files into the workshop, and runs nvcc there. If a source that uses a library is
+/// refused, that comes from a run with every header.
 [[nodiscard]] Finished run_nvcc_on(const Unit& unit, const Workshop& workshop,
                                    std::vector<std::string> arguments);
 

@@ -8,7 +8,7 @@
 
 namespace cdplab::cudart {
 
-std::uint32_t watched_ranges = 0;
+constinit Window examined;
 
 namespace {
 
@@ -28,7 +28,8 @@ struct Habit {
 };
 
 thread_local std::array<Habit, 64> habits;
-std::array<wire::Range, 256> watched;
+std::array<wire::Range, 256> watched;  // Outside the shared memory.
+std::uint32_t watched_ranges = 0;
 std::array<const void*, wire::Control::kLogSize> logged_by;
 // A volatile or atomic access may order those around it, so none is merged across one.
 std::uint64_t era = 0;
@@ -77,6 +78,13 @@ void log_access(Habit& habit, wire::Range range, AccessSort sort) {
 }
 
 }  // namespace
+
+void update_examined_window() {
+  const bool is_everything = watched_ranges != 0 || the_link.control->has_queued_callback != 0;
+  // Addresses wrap, so the start never changes, and no other thread sees half of an update.
+  examined.start = reinterpret_cast<std::uint64_t>(the_link.control);
+  examined.bytes = is_everything ? ~std::uint64_t{0} : the_link.shared_bytes;
+}
 
 void watch(std::uint64_t start, std::uint64_t bytes) {
   const std::span ranges = std::span(watched).first(watched_ranges);

@@ -2,6 +2,7 @@
 /// Logs the host's accesses to memory that the device can reach, and notices a host that polls.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "cudart/link.hpp"
@@ -15,8 +16,15 @@ enum AccessSort : std::uint8_t {
   kStrongWrite = 3
 };
 
-/// How many ranges outside the shared memory are watched.
-extern std::uint32_t watched_ranges;
+/// The addresses whose accesses need a closer look: the shared memory or, at times, all.
+struct Window {
+  std::atomic<std::uint64_t> start;
+  std::atomic<std::uint64_t> bytes;
+};
+[[gnu::visibility("hidden")]] extern Window examined;
+
+/// Call it before each of the simulator's orders, which may let the program's code run.
+void update_examined_window();
 
 /// As wire::Do::kWatch.
 void watch(std::uint64_t start, std::uint64_t bytes);
@@ -28,10 +36,8 @@ void examine_access(std::uint64_t address, std::uint64_t bytes, AccessSort sort,
 [[gnu::always_inline]] inline void note_access(const volatile void* pointer, std::uint64_t bytes,
                                                AccessSort sort, const void* caller) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
-  const wire::Control* control = the_link.control;
-  if (address - reinterpret_cast<std::uint64_t>(control) < the_link.shared_bytes ||
-      watched_ranges != 0 ||
-      (control != nullptr && control->has_queued_callback.load(std::memory_order_relaxed) != 0)) {
+  if (address - examined.start.load(std::memory_order_relaxed) <
+      examined.bytes.load(std::memory_order_relaxed)) [[unlikely]] {
     examine_access(address, bytes, sort, caller);
   }
 }

@@ -177,6 +177,7 @@ std::uint64_t ask(wire::Request request, std::string_view payload) {
   do {
     receive(&order, sizeof order);
     receive(incoming.data(), order.payload_bytes);
+    update_examined_window();
     obey(order, {incoming.data(), order.payload_bytes});
   } while (order.what != wire::Do::kReturn);
   errno = programs_errno;

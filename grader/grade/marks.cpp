@@ -40,11 +40,36 @@ bool has_met(const CaseResult& verdict, const CriterionResult& criterion) {
          std::ranges::count(verdict.failed_criteria, criterion.name) == 0;
 }
 
+bool is_judged_in(const course::Case& of, const std::string& criterion,
+                  const std::vector<NamedCheck>& checks) {
+  return std::ranges::any_of(checks, [&](const NamedCheck& each) {
+    return each.criterion == criterion && each.applies_to(of);
+  });
+}
+
+/// 1 or 0 in a case that judges the criterion. Any other case takes the mean of those that do.
+double share_met(const CriterionResult& criterion, std::size_t of_case,
+                 const std::vector<NamedCheck>& checks, const std::vector<CaseTrials>& cases,
+                 const Result& result) {
+  const auto judges = [&](std::size_t index) {
+    return is_judged_in(*cases[index].of, criterion.name, checks);
+  };
+  double met = 0;
+  double judged = 0;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (judges(of_case) ? index != of_case : !judges(index)) continue;
+    met += int(has_met(result.cases[index], criterion));
+    ++judged;
+  }
+  return judged == 0 ? 1 : met / judged;
+}
+
 /// One race can break the result, safety and the rules at once, and is still one mistake. So a
 /// case with a race keeps some of its points.
-/// @return What that takes, as a share of the case's points for a criterion that it has failed.
-double paid_despite_race(const CriterionResult& criterion, const CaseTrials& tried,
-                         const CaseResult& verdict, const Result& result) {
+/// @return The share of the case's points for a failed criterion to pay, so that it keeps those.
+double paid_despite_race(const CriterionResult& criterion, std::size_t of_case,
+                         const std::vector<NamedCheck>& checks,
+                         const std::vector<CaseTrials>& cases, const Result& result) {
   constexpr double kKeptWithRace = 0.3;
   const auto raced = [](const Trial& trial) {
     return std::ranges::any_of(trial.seen, [](const Finding& finding) {
@@ -52,12 +77,12 @@ double paid_despite_race(const CriterionResult& criterion, const CaseTrials& tri
     });
   };
   if (criterion.name != course::kResultCriterion || criterion.max_score == 0 ||
-      std::ranges::none_of(tried.trials, raced)) {
+      std::ranges::none_of(cases[of_case].trials, raced)) {
     return 0;
   }
   double lacking = kKeptWithRace * result.max_score;
   for (const CriterionResult& each : result.criteria) {
-    if (has_met(verdict, each)) lacking -= each.max_score;
+    lacking -= each.max_score * share_met(each, of_case, checks, cases, result);
   }
   return std::clamp(lacking / criterion.max_score, 0.0, 1.0);
 }
@@ -71,13 +96,6 @@ bool is_evaded(const std::string& criterion, const std::vector<NamedCheck>& chec
       return std::ranges::any_of(
           trial.evaded, [&](std::size_t check) { return checks[check].criterion == criterion; });
     });
-  });
-}
-
-bool is_judged_in(const course::Case& of, const std::string& criterion,
-                  const std::vector<NamedCheck>& checks) {
-  return std::ranges::any_of(checks, [&](const NamedCheck& each) {
-    return each.criterion == criterion && each.applies_to(of);
   });
 }
 
@@ -126,7 +144,7 @@ void award_marks(const std::vector<NamedCheck>& checks, const std::vector<CaseTr
       criterion.cases_passed += int(is_met);
       ++judged;
       paid +=
-          work[index] * (is_met ? 1 : paid_despite_race(criterion, cases[index], verdict, result));
+          work[index] * (is_met ? 1 : paid_despite_race(criterion, index, checks, cases, result));
     }
     // A criterion that is judged in only some cases still pays no more than the work in all.
     if (judged < case_count) paid = std::min(paid, judged * result.work_done);

@@ -43,23 +43,19 @@ DebugOutput debug_output_of(const Evidence& evidence, const std::vector<NamedChe
   });
   const auto asked_for = compared ? forms_of(evidence.expected.lines) : std::set<std::string>();
   DebugOutput output{.case_name = evidence.of.name};
-  for (const Line& line : evidence.lines) {
-    if (compared && asked_for.contains(without_numbers(line.text))) continue;
+  const auto add = [&](std::string_view text, int source_line) {
     if (!is_whole && output.lines.size() == kMostLines) {
       ++output.omitted;
     } else {
       output.lines.push_back(
-          {std::string(line.text.substr(0, is_whole ? line.text.size() : kLongestLine)),
-           evidence.label(line.call->site, "").where.line});
+          {std::string(is_whole ? text : text.substr(0, kLongestLine)), source_line});
     }
+  };
+  for (const Line& line : evidence.lines) {
+    if (compared && asked_for.contains(without_numbers(line.text))) continue;
+    add(line.text, evidence.label(line.call->site, "").where.line);
   }
-  for (const std::string& line : evidence.run.host_output) {
-    if (output.lines.size() == kMostLines) {
-      ++output.omitted;
-    } else {
-      output.lines.push_back({line.substr(0, kLongestLine)});
-    }
-  }
+  for (const std::string& line : evidence.run.host_output) add(line, 0);
   return output;
 }
 

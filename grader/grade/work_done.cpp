@@ -48,6 +48,8 @@ std::vector<std::string> words_in(std::string_view line) {
 std::optional<double> work_in_arrays(const Evidence& evidence,
                                      std::span<const course::Parameter> arrays, bool is_right) {
   const bool is_computed = evidence.run.work.array_reads > 0 || !evidence.expected.reads_arrays;
+  const bool is_all_by_kernels = std::ranges::all_of(
+      evidence.run.arrays, [](const ArrayResult& each) { return each.made_by_host.empty(); });
   double asked = 0;
   double done = 0;
   for (const course::Parameter& array : arrays) {
@@ -57,7 +59,7 @@ std::optional<double> work_in_arrays(const Evidence& evidence,
     const FinalArray got(array, before, evidence.run.arrays.at(array.array));
     for (std::size_t number = 0; number < array.element.numbers_in(before.bytes); ++number) {
       if (!wanted.has_changed(number)) continue;
-      if (is_right && evidence.run.arrays[array.array].made_by_host.empty()) return 1;
+      if (is_right && is_all_by_kernels) return 1;
       ++asked;
       if (is_computed && got.has_changed(number)) ++done;
     }

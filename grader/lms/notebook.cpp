@@ -27,7 +27,8 @@ std::string file_named_by(const std::string& magic) {
   for (std::string word; stream >> word;) words.push_back(word);
   const auto last_part = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
   if (words.size() == 2 && words[0] == "%%writefile") return last_part(words[1]);
-  if (words.size() < 3 || words[0] != "%%cdplab" || words[1] != "check") return "";
+  if (words.size() < 3 || words[0] != "%%cdplab" || words[2].starts_with('-')) return "";
+  if (words[1] != "check" && words[1] != "profile") return "";
   return last_part(words[2]) + ".cu";
 }
 

@@ -12,7 +12,7 @@ namespace cdplab::lms {
 /// With the pages that its cells have shown.
 inline constexpr std::size_t kNotebookBytes = std::size_t{64} << 20;
 
-/// A code cell that starts with `%%cdplab check LAB` or `%%writefile FILE`.
+/// A code cell that starts with `%%cdplab check LAB`, `%%cdplab profile LAB` or `%%writefile FILE`.
 struct NotebookCell {
   int number = 0;         ///< Among all the cells, from 1.
   std::string file_name;  ///< `LAB.cu`, or that file's name.

@@ -163,8 +163,6 @@ grade::Result result_from_json(const Json& json) try {
   throw InputError(std::string("a result cannot be read: ") + error.what());
 }
 
-std::string valid_utf8(std::string_view text) { return Json::parse(dump(text)); }
-
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -23,9 +23,6 @@ inline constexpr int kJsonFormat = 1;
 /// @throws InputError if it is not what result_to_json() writes.
 [[nodiscard]] grade::Result result_from_json(const Json& json);
 
-/// With U+FFFD for each byte that is not UTF-8.
-[[nodiscard]] std::string valid_utf8(std::string_view text);
-
 /// Indented, with a final line end. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string dump(const Json& json);
 

@@ -27,6 +27,7 @@ namespace cdplab::sim {
 struct Cursor;
 struct Op;
 struct RuntimeFunction;
+struct Shortcut;
 
 /// What the warp does after an operation.
 enum class Flow : std::uint8_t {
@@ -73,7 +74,8 @@ enum class UnsetRule : std::uint8_t {
 
 /// What a register means to the loops that write it.
 enum class Role : std::uint8_t {
-  kInert,  ///< Nothing but other such registers depends on it, as with a sum or a count of tries.
+  kScratch,  ///< Its value never leaves a stretch that has a Shortcut, which need not write it.
+  kInert,    ///< Nothing but other such registers depends on it, as with a sum or a count of tries.
   kOrdinary,
   kDeciding,  ///< The course of a closed loop depends on it.
 };
@@ -82,6 +84,7 @@ struct Op {
   static constexpr unsigned kMaxVector = 4;
 
   Handler run = nullptr;
+  const Shortcut* shortcut = nullptr;  ///< For the stretch that starts here.
   void (*compute)(const alu::Lanes&) = nullptr;
   std::array<Slot, kMaxVector> results{kSinkSlot, kSinkSlot, kSinkSlot, kSinkSlot};
   std::array<Slot, kMaxVector> sources{};
@@ -105,6 +108,15 @@ struct Op {
   [[nodiscard]] unsigned address_bits() const {
     return space == ptx::Space::kShared || space == ptx::Space::kLocal ? 32 : 64;
   }
+};
+
+/// Does the work of a stretch of operations that touch only registers, in fewer steps and with one
+/// check for unset values. It serves when all its inputs are set and no debugger watches.
+struct Shortcut {
+  std::uint32_t length = 0;  ///< Of the stretch.
+  std::vector<Slot> inputs;
+  std::vector<Slot> outputs;
+  std::vector<Op> steps;
 };
 
 /// Bytes in a thread's part of a frame.
@@ -155,6 +167,7 @@ struct Function {
   bool is_kernel = false;
   const RuntimeFunction* runtime = nullptr;  ///< Set if the simulator supplies it.
   std::vector<Op> ops;                       ///< Empty if it is only declared.
+  std::vector<std::unique_ptr<const Shortcut>> shortcuts;
   std::vector<CallSite> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::string> unsupported;  ///< What each such operation is called.

@@ -111,10 +111,6 @@ std::optional<Extent> Device::variable(std::string_view symbol, std::size_t modu
   return extent_of(machine_->memory.regions()[found->index]);
 }
 
-Address Device::kernel_address(KernelId kernel) const {
-  return in_window(Window::kFunction, machine_->code.functions.at(kernel).id);
-}
-
 StreamId Device::create_stream() {
   return machine_->tasks.add_stream(StreamKind::kHost, kHostTask);
 }

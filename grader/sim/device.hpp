@@ -79,9 +79,6 @@ class Device {
   [[nodiscard]] std::optional<Extent> variable(std::string_view symbol,
                                                std::size_t module = 0) const;
 
-  /// The value by which device code knows a kernel.
-  [[nodiscard]] Address kernel_address(KernelId kernel) const;
-
   /// A stream that is ordered with no other. The legacy stream's rules are the caller's to add.
   [[nodiscard]] StreamId create_stream();
 

@@ -22,8 +22,9 @@ class HostMemory {
   /// Zeroed bytes that the host can use too, for a `__managed__` variable.
   [[nodiscard]] virtual Shared share(std::size_t bytes) = 0;
 
-  /// One row of a copy, in memory that is not mapped. It is good until the next of its direction.
-  [[nodiscard]] virtual std::uint8_t* row(Address address, std::size_t bytes, bool is_write) = 0;
+  /// One row of a copy, in memory that is not mapped.
+  virtual void read_row(Address address, std::uint8_t* to, std::size_t bytes) = 0;
+  virtual void write_row(Address address, const std::uint8_t* from, std::size_t bytes) = 0;
 };
 
 }  // namespace cdplab::sim

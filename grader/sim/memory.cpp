@@ -54,6 +54,14 @@ void Region::mark_all_written() {
   origins.clear();
 }
 
+void Region::notice_if_all_written() {
+  if (written == nullptr || size == 0 || written[known_unset_] != 0xff) return;
+  // Bytes are all alike if each equals the next, and that is the quickest way to ask.
+  if (std::memcmp(written, written + 1, size - 1) == 0) return mark_all_written();
+  const auto is_unset = [](std::uint8_t bits) { return bits != 0xff; };
+  known_unset_ = std::size_t(std::find_if(written, written + size, is_unset) - written);
+}
+
 void Region::release() {
   is_live = false;
   data_storage_.reset(data = nullptr);

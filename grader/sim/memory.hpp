@@ -46,6 +46,8 @@ class Region {
   void start_unset();
   void mark_written(std::size_t offset, std::size_t bytes);
   void mark_all_written();
+  /// Stops tracking initialisation, if every bit is set by now.
+  void notice_if_all_written();
   void release();
 
   [[nodiscard]] bool is_defined(std::size_t offset, std::size_t bytes) const {
@@ -64,6 +66,7 @@ class Region {
 
   Storage data_storage_;
   Storage written_storage_;
+  std::size_t known_unset_ = 0;  ///< The byte that notice_if_all_written() last found unset.
 };
 
 /// All regions but the shared ones. No address is used twice, so a stale pointer stays stale.

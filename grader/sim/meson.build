@@ -13,6 +13,7 @@ sim_dep = declare_dependency(
       'decode/local_variables.cpp',
       'decode/loops.cpp',
       'decode/names.cpp',
+      'decode/shortcuts.cpp',
       'decode/tidy.cpp',
       'deliveries.cpp',
       'device.cpp',

@@ -18,7 +18,7 @@ std::uint64_t fingerprint_of(const Frame& frame) {
   std::uint64_t hash =
       std::hash<const Op*>{}(frame.call) ^ hash_of(frame.bytes.data(), frame.bytes.size());
   for (std::size_t slot = 0; slot < roles.size(); ++slot) {
-    if (roles[slot] != Role::kInert)
+    if (roles[slot] > Role::kInert)
       hash = hash * 31 + hash_of(&frame.values[slot * frame.width], frame.width);
   }
   return hash;
@@ -62,7 +62,7 @@ bool Progress::is_spin(Warp& warp, const Op& op, Address address) {
 }
 
 std::size_t Progress::note_yield(Warp& warp) {
-  // Fingerprints are dear, so only two turns in a row of every so many are compared.
+  // Fingerprints are costly, so only two turns in a row of every so many are compared.
   constexpr std::uint32_t kPeriod = 64;
   IdleRecord& idle = record_of(warp);
   ++idle_turns_;

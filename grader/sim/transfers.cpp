@@ -11,8 +11,8 @@ namespace {
 /// One row on one side. Without a region it is plain host memory.
 struct Row {
   Region* region = nullptr;
-  std::size_t offset = 0;
-  std::uint8_t* data = nullptr;
+  std::size_t offset = 0;        ///< Without a region, its address.
+  std::uint8_t* data = nullptr;  ///< Null if it lies in the host's process.
 
   [[nodiscard]] std::uint8_t* written() const {
     return region == nullptr || region->written == nullptr ? nullptr : region->written + offset;
@@ -29,8 +29,8 @@ Row find_row(Machine& machine, const Task& task, Address address, std::size_t by
     return {region, address - region->start, region->data + (address - region->start)};
   }
   if (is_from_host && window_of(address) == Window::kHost) {
-    return {.data = machine.host != nullptr ? machine.host->row(address, bytes, is_write)
-                                            : reinterpret_cast<std::uint8_t*>(address)};
+    return {.offset = address,
+            .data = machine.host != nullptr ? nullptr : reinterpret_cast<std::uint8_t*>(address)};
   }
   Fault fault{.problem = Problem::kWildPointer, .thread = task.launcher, .site = task.site};
   fault.is_write = is_write;
@@ -56,6 +56,20 @@ void announce(Machine& machine, const Task& task, const Row& row, std::size_t by
                    Transfer{&task, row.region, row.offset, bytes, is_write});
 }
 
+void move_bytes(Machine& machine, const Row& to, const Row& from, std::size_t bytes) {
+  if (from.data != nullptr && to.data != nullptr) {
+    std::memmove(to.data, from.data, bytes);
+  } else if (to.data != nullptr) {
+    machine.host->read_row(from.offset, to.data, bytes);
+  } else if (from.data != nullptr) {
+    machine.host->write_row(to.offset, from.data, bytes);
+  } else {
+    Bytes passing(bytes);
+    machine.host->read_row(from.offset, passing.data(), bytes);
+    machine.host->write_row(to.offset, passing.data(), bytes);
+  }
+}
+
 /// What device code asks for counts as its work.
 void charge(Machine& machine, const Task& task, std::size_t bytes) {
   if (task.launcher.task == kHostTask) return;
@@ -70,7 +84,7 @@ void run_copy(Machine& machine, const Task& task, const Copy& copy) {
     const Row from = find_row(machine, task, copy.from + row * copy.from_pitch, copy.bytes, false);
     const Row to = find_row(machine, task, copy.to + row * copy.to_pitch, copy.bytes, true);
     charge(machine, task, copy.bytes);
-    std::memmove(to.data, from.data, copy.bytes);
+    move_bytes(machine, to, from, copy.bytes);
     if (from.written() == nullptr) {
       mark_written(to, copy.bytes);
     } else if (to.region == nullptr || to.region->is_written_unseen) {
@@ -89,9 +103,12 @@ void run_fill(Machine& machine, const Task& task, const Fill& fill) {
   for (std::size_t row = 0; row < fill.rows && fill.bytes > 0; ++row) {
     const Row to = find_row(machine, task, fill.to + row * fill.pitch, fill.bytes, true);
     charge(machine, task, fill.bytes);
+    Bytes for_host(to.data == nullptr ? fill.bytes : 0);
+    std::uint8_t* data = to.data == nullptr ? for_host.data() : to.data;
     for (std::size_t i = 0; i < fill.bytes; ++i) {
-      to.data[i] = std::uint8_t(fill.value >> 8 * (i & (fill.value_bytes - 1)));
+      data[i] = std::uint8_t(fill.value >> 8 * (i & (fill.value_bytes - 1)));
     }
+    if (to.data == nullptr) machine.host->write_row(to.offset, data, fill.bytes);
     mark_written(to, fill.bytes);
     announce(machine, task, to, fill.bytes, true);
   }

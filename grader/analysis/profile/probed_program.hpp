@@ -17,7 +17,7 @@ namespace cdplab::analysis {
 /// A register's place in a warp's table of the times at which values are ready. Registers whose
 /// numbers are far apart share a place.
 using Tracked = std::uint16_t;
-inline constexpr Tracked kAlwaysReady = 0;
+/// Place 0 is always ready. Results that nothing reads go to this one.
 inline constexpr Tracked kNeverRead = 1;
 inline constexpr Tracked kTrackedPlaces = 512;
 

@@ -10,7 +10,6 @@ namespace cdplab::execute::host {
 
 std::string HostMemory::ask(const wire::Order& order, std::size_t answer_bytes,
                             std::string_view payload) {
-  flush();
   process_.order(order, payload);
   std::string answer = await_();
   if (answer.size() == answer_bytes) return answer;
@@ -20,7 +19,7 @@ std::string HostMemory::ask(const wire::Order& order, std::size_t answer_bytes,
 
 void HostMemory::read(sim::Address address, void* to, std::size_t bytes) {
   if (const std::uint8_t* data = shared_.data(address, bytes); data != nullptr && bytes != 0) {
-    std::memcpy(to, data, bytes);
+    std::memmove(to, data, bytes);
     return;
   }
   for (std::size_t done = 0; done < bytes; done += wire::kLargestPayload) {
@@ -31,7 +30,6 @@ void HostMemory::read(sim::Address address, void* to, std::size_t bytes) {
 
 std::string HostMemory::read_text(const char* text) {
   constexpr std::size_t kLongestText = std::size_t{1} << 16;
-  flush();
   process_.order({wire::Do::kReadText, address_of(text), kLongestText});
   return await_().substr(0, kLongestText);
 }
@@ -55,7 +53,7 @@ wire::Location HostMemory::locate(sim::Address address, std::size_t bytes) {
 
 void HostMemory::write(sim::Address address, const void* from, std::size_t bytes) {
   if (std::uint8_t* data = shared_.data(address, bytes); data != nullptr && bytes != 0) {
-    std::memcpy(data, from, bytes);
+    std::memmove(data, from, bytes);
     return;
   }
   const std::string_view all(static_cast<const char*>(from), bytes);
@@ -69,7 +67,6 @@ void* HostMemory::answer(sim::Address address, std::size_t bytes) {
 }
 
 std::vector<wire::Range> HostMemory::deliver_answers() {
-  flush();
   std::vector<wire::Range> places;
   for (const auto& [address, bytes] : std::exchange(answers_, {})) {
     write(address, bytes.data(), bytes.size());
@@ -97,37 +94,29 @@ std::size_t HostMemory::forget_staged() {
   return total;
 }
 
-void HostMemory::flush() {
-  const Unsent row = std::exchange(written_row_, {});
-  write(row.address, row.bytes.data(), row.bytes.size());
-}
-
 HostMemory::Shared HostMemory::share(std::size_t bytes) {
   const SharedMemory::Piece* piece = shared_.add(bytes);
   return piece == nullptr ? Shared() : Shared{piece->start, shared_.data(piece->start, bytes)};
 }
 
-std::uint8_t* HostMemory::row(sim::Address address, std::size_t bytes, bool is_write) {
-  if (std::uint8_t* data = shared_.data(address, bytes)) return data;
+// In both, the call that is running the device finds out afterwards that the host is gone.
+void HostMemory::read_row(sim::Address address, std::uint8_t* to, std::size_t bytes) try {
   if (auto after = staged_.upper_bound(address); after != staged_.begin()) {
-    auto& [start, staged] = *--after;
+    const auto& [start, staged] = *--after;
     if (bytes <= staged.size() && address - start <= staged.size() - bytes) {
-      return &staged[address - start];
+      std::copy_n(&staged[address - start], bytes, to);
+      return;
     }
   }
-  try {
-    flush();
-    if (!is_write) {
-      read_row_ = Bytes(bytes);
-      read(address, read_row_.data(), bytes);
-    }
-  } catch (const HostGone&) {
-    // The call that is running the device finds out afterwards.
-    if (!is_write) read_row_.assign(bytes, 0);
-  }
-  if (!is_write) return read_row_.data();
-  written_row_ = {address, Bytes(bytes)};
-  return written_row_.bytes.data();
+  read(address, to, bytes);
+} catch (const HostGone&) {
+  std::fill_n(to, bytes, 0);
+}
+
+void HostMemory::write_row(sim::Address address, const std::uint8_t* from, std::size_t bytes) try {
+  write(address, from, bytes);
+} catch (const HostGone&) {
+  return;
 }
 
 }  // namespace cdplab::execute::host

@@ -52,12 +52,10 @@ class HostMemory final : public sim::HostMemory {
   /// @return How many bytes they were.
   std::size_t forget_staged();
 
-  /// Comes before any other order, since a row is written only once it is filled.
-  void flush();
-
   [[nodiscard]] Shared share(std::size_t bytes) override;
   /// With the host gone, it reads zeros and writes nowhere.
-  [[nodiscard]] std::uint8_t* row(sim::Address address, std::size_t bytes, bool is_write) override;
+  void read_row(sim::Address address, std::uint8_t* to, std::size_t bytes) override;
+  void write_row(sim::Address address, const std::uint8_t* from, std::size_t bytes) override;
 
  private:
   struct Unsent {
@@ -72,8 +70,6 @@ class HostMemory final : public sim::HostMemory {
   SharedMemory& shared_;
   std::function<std::string()> await_;
   std::list<Unsent> answers_;
-  Unsent written_row_;
-  Bytes read_row_;
   std::map<sim::Address, Bytes> staged_;
   sim::Address next_staged_ = sim::Address{1} << 59;  // Above all that a process can have.
 };

@@ -65,7 +65,6 @@ void Session::run_in_step(const Running& running) {
   }
   running(now);
   if (now.has_unrun_work) now.memory.managed().after_running();
-  memory_.flush();
   return_registered_memory(*this);
   now.has_unrun_work = now.device.machine().tasks.open_tasks() > 0;
   if (now.device.ending() == Ending::kUnsupported) stop(End::kCannotJudge);

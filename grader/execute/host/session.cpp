@@ -76,7 +76,6 @@ HostThread& Session::thread() {
 }
 
 void Session::order(const wire::Order& order, std::string_view payload) {
-  memory_.flush();
   process_.order(order, payload);
 }
 

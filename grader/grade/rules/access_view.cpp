@@ -47,7 +47,6 @@ std::vector<std::uint32_t> changes_to(View& view, Handle array) {
   const course::NumberType& type = parameter.type;
   std::vector<std::uint32_t> last(length_of(view, array), kNoAccess);
   script::spend(view.lua, last.size() / kAccessesPerInstruction);
-  view.overwritten.resize(view.record().accesses.size());
   std::vector<std::uint32_t> changes;
   for (const std::uint32_t index : writes) {
     const ArrayAccess& write = view.access(index);
@@ -144,19 +143,19 @@ int push_lowest_from(View& view, Handle self) {
 }
 
 /// An access holds only eight bytes of its element, so a struct has no value here.
-int push_accessed_value(const View& view, Handle self, std::span<const std::uint64_t> from) {
+int push_accessed_value(const View& view, Handle self, std::optional<std::uint64_t> from) {
   if (self.index >= view.evidence->run.accesses.size()) return view.push_nil();
   const ArrayAccess& access = view.access(self.index);
   const course::Parameter& parameter = view.lab.array_parameter(access.array);
   if (!parameter.element.is_number()) return view.push_nil();
-  return push_number(view, parameter.type, from.empty() ? access.value : from[self.index]);
+  return push_number(view, parameter.type, from.value_or(access.value));
 }
 
 int push_overwritten(View& view, Handle self) {
-  if (view.overwritten.empty() || !view.access(self.index).is_write) {
+  if (!view.overwritten.contains(self.index)) {
     throw std::logic_error("only an access from :changes() has `from`");
   }
-  return push_accessed_value(view, self, view.overwritten);
+  return push_accessed_value(view, self, view.overwritten.at(self.index));
 }
 
 int push_accessed_array(View& view, Handle self) {

@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "grade/check.hpp"
@@ -72,7 +73,8 @@ struct View {
 
   std::deque<Footprint> footprints;
   std::deque<ArrayAccess> made_accesses;
-  std::vector<std::uint64_t> overwritten;  ///< By access, for the writes that changes() has listed.
+  std::unordered_map<std::size_t, std::uint64_t>
+      overwritten;  ///< By access, for the writes that changes() has listed.
   std::map<std::size_t, std::vector<std::uint32_t>> last_writes;  ///< By array and element.
   std::vector<std::vector<GridIndex>> children;
 

@@ -60,8 +60,11 @@ Word mad_hi(Modifiers m, Word a, Word b, Word c) {
   return add_perhaps_saturating(m, mul_hi(m, a, b), c);
 }
 
-Word mad_wide(Modifiers m, Word a, Word b, Word c) {
-  return extend(extend(a, m.type) * extend(b, m.type) + c, doubled(m.type));
+template <class T>
+Word mad_wide(T a, T b, Word c) {
+  using Short = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
+  const Word sum = mul_wide(a, b) + c;
+  return sizeof(T) == sizeof(std::uint16_t) ? to_word(static_cast<Short>(sum)) : sum;
 }
 
 enum ProductPart : std::uint8_t { kLowPart, kHighPart, kWholeProduct };
@@ -147,7 +150,8 @@ Operation decode_integer_mad(Suffixes& suffixes) {
   }
   if (part == kWholeProduct) {
     suffixes.require(width(type) < 64);
-    return make_operation(each_lane<mad_wide>, {type, type, doubled(type)}, {.type = type});
+    const Loop loop = by_integer_type(type, []<class T>(T) { return fast_loop<mad_wide<T>>(); });
+    return make_operation(loop, {type, type, doubled(type)});
   }
   return make_operation(by_integer_type(type, []<class T>(T) { return fast_loop<mad_lo<T>>(); }),
                         {type, type, type});

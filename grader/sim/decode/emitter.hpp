@@ -19,6 +19,7 @@ class LiteralPool {
  public:
   explicit LiteralPool(LaneWords& storage);
   [[nodiscard]] Slot slot_of(std::uint64_t value);
+  [[nodiscard]] std::uint64_t value_of(Slot literal) const { return storage_[-literal]; }
 
  private:
   LaneWords& storage_;

@@ -8,6 +8,7 @@
 
 #include "sim/decode/instructions.hpp"
 #include "sim/decode/operands.hpp"
+#include "sim/decode/shortcuts.hpp"
 #include "sim/decode/tidy.hpp"
 #include "sim/exec/handlers.hpp"
 
@@ -102,6 +103,7 @@ void FunctionDecoder::decode(const ptx::Function& source, Function& function) {
   try {
     decode_body(source, function);
     tidy(code_, function);
+    add_shortcuts(function, literals_);
     if (!function.is_kernel && std::ranges::count(function.ops, &exec::exit_thread, &Op::run) > 0)
       code_.exits_in_calls = true;
   } catch (const NotSimulated&) {

@@ -10,6 +10,7 @@
 #include "sim/decode/emitter.hpp"
 #include "sim/decode/loops.hpp"
 #include "sim/decode/operands.hpp"
+#include "sim/decode/shortcuts.hpp"
 
 namespace cdplab::sim {
 namespace {
@@ -154,7 +155,9 @@ void tidy(const Code& code, Function& function) {
   exit_early(function);
   drop_needless_ops(function);
   find_empty_warp_syncs(code, function, count_reads(function));
-  pack_registers(function, study_loops(function));
+  std::vector<Role> roles = study_loops(function);
+  find_scratch_registers(function, roles);
+  pack_registers(function, roles);
 }
 
 }  // namespace cdplab::sim

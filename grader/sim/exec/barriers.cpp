@@ -77,6 +77,10 @@ void open_barrier(Machine& machine, Block& block, unsigned barrier) {
   if (std::exchange(block.expected[barrier], 0) == 0) {
     check_all_came_to_one_place(machine, block, barrier);
     machine.announce(&Observer::on_barrier, block);
+    // A tile is usually full by now, and its loads then need not look for unset bits.
+    for (const auto& variable : block.shared) {
+      if (variable != nullptr) variable->notice_if_all_written();
+    }
   } else {
     machine.announce(&Observer::on_open, block, barrier);
   }

@@ -60,6 +60,29 @@ bool select_strand(Cursor& cursor) {
   return true;
 }
 
+/// @return False if an input is unset, and nothing was done.
+bool take_shortcut(Cursor& cursor, const Shortcut& shortcut) {
+  LaneMask set = kAllLanes;
+  for (const Slot input : shortcut.inputs) set &= cursor.states[input].set;
+  if ((cursor.lanes & ~set) != 0) return false;
+  alu::Lanes lanes{.mask = cursor.lanes};
+  for (const Op& step : shortcut.steps) {
+    if (step.compute == nullptr) {
+      for (const Slot source : step.sources) cursor.state(source).set |= cursor.lanes;
+      step.run(cursor, step);
+      continue;
+    }
+    lanes.sources[0] = cursor.source(step.sources[0]);
+    lanes.sources[1] = cursor.source(step.sources[1]);
+    lanes.sources[2] = cursor.source(step.sources[2]);
+    lanes.results = {cursor.result(step.results[0]), cursor.result(kSinkSlot)};
+    lanes.modifiers = step.detail;
+    step.compute(lanes);
+  }
+  for (const Slot output : shortcut.outputs) cursor.mark_set(output);
+  return true;
+}
+
 template <bool kIsTraced>
 Flow run_strand(Cursor& cursor) {
   Machine& machine = cursor.machine;
@@ -67,7 +90,14 @@ Flow run_strand(Cursor& cursor) {
   std::uint64_t steps = 0;
   Flow flow = Flow::kNext;
   while (flow == Flow::kNext) {
-    const Op& op = *cursor.next++;
+    const Op& op = *cursor.next;
+    if (!kIsTraced && op.shortcut != nullptr && take_shortcut(cursor, *op.shortcut)) {
+      cursor.next += op.shortcut->length;
+      machine.clock += op.shortcut->length;
+      steps += op.shortcut->length;
+      continue;
+    }
+    ++cursor.next;
     if constexpr (kIsTraced) machine.tracer->before(cursor, op);
     ++machine.clock;
     ++steps;

@@ -14,7 +14,7 @@
 namespace cdplab::sim::exec {
 namespace {
 
-using Addresses = std::array<Address, kWarpSize>;
+using AddressRoom = std::array<Address, kWarpSize>;
 
 template <class Word>
 Word read_word(const std::uint8_t* from) {
@@ -148,23 +148,29 @@ auto place_view(const Place& place) {
   return view(place, [](unsigned) { return std::size_t{0}; });
 }
 
-auto region_view(Region& region, const Addresses& addresses) {
-  return view(start_of(region), [&addresses, start = region.start](unsigned lane) {
-    return addresses[lane] - start;
-  });
+auto region_view(Region& region, const Address* addresses) {
+  return view(start_of(region),
+              [addresses, start = region.start](unsigned lane) { return addresses[lane] - start; });
 }
 
-void find_addresses(const Cursor& cursor, const Op& op, Addresses& addresses) {
+const Address* find_addresses(const Cursor& cursor, const Op& op, AddressRoom& room) {
+  const Address* base = cursor.source(op.base);
+  // As in nearly all unoptimised code, the register may hold them already.
+  if (op.space == ptx::Space::kGeneric && op.offset == 0 && cursor.width == kWarpSize &&
+      std::ranges::count(op.results, op.base) == 0) {
+    return base;
+  }
   const std::optional<alu::Rebase> common = rebase_to_generic(cursor.block(), op.space);
   alu::Rebase how = common.value_or(alu::Rebase{});
   how.offset = Address(op.offset);
   if (cursor.is_wide()) {
-    alu::rebase_lanes(addresses.data(), cursor.source(op.base), how, kAllLanes);
+    alu::rebase_lanes(room.data(), base, how, kAllLanes);
   } else {
-    cursor.rebase(addresses.data(), cursor.source(op.base), how);
+    cursor.rebase(room.data(), base, how);
   }
   for (const unsigned lane : EachLane(common ? 0 : cursor.lanes))
-    addresses[lane] = generic_address(cursor.warp, lane, op.space, addresses[lane]);
+    room[lane] = generic_address(cursor.warp, lane, op.space, room[lane]);
+  return room.data();
 }
 
 void require_address(const Cursor& cursor, const Op& op) {
@@ -172,20 +178,20 @@ void require_address(const Cursor& cursor, const Op& op) {
 }
 
 /// @pre The region holds the access of the lowest lane.
-LaneMask lanes_inside(const Region& region, const Addresses& addresses, LaneMask lanes,
+LaneMask lanes_inside(const Region& region, const Address* addresses, LaneMask lanes,
                       unsigned bytes) {
   if (is_one_lane(lanes)) return lanes;
-  return lanes & alu::lanes_within(addresses.data(), region.start, region.size - bytes, bytes);
+  return lanes & alu::lanes_within(addresses, region.start, region.size - bytes, bytes);
 }
 
 Access access_of(const Cursor& cursor, const Op& op, Access::Sort sort, const Region& region,
-                 LaneMask lanes, const Addresses& addresses) {
+                 LaneMask lanes, const Address* addresses) {
   return {.sort = sort,
           .strength = op.strength,
           .warp = &cursor.warp,
           .lanes = lanes,
           .region = &region,
-          .addresses = addresses.data(),
+          .addresses = addresses,
           .bytes = std::uint32_t{op.bytes} * op.count,
           .site = cursor.site(op),
           .element_bytes = op.bytes};
@@ -202,7 +208,7 @@ void announce(const Machine& machine, const Access& access) {
 }
 
 /// After a strong read: lets others run if the lanes are only waiting for the value to change.
-Flow after_poll(Cursor& cursor, const Op& op, const Addresses& addresses) {
+Flow after_poll(Cursor& cursor, const Op& op, const Address* addresses) {
   const Address polled = addresses[lowest_lane(cursor.lanes)];
   if (window_of(polled) == Window::kLocal) return Flow::kNext;
   if (!cursor.machine.progress.is_spin(cursor.warp, op, polled)) return Flow::kNext;
@@ -210,7 +216,7 @@ Flow after_poll(Cursor& cursor, const Op& op, const Addresses& addresses) {
   return cursor.leave(Flow::kReselect);
 }
 
-Flow await_strong(Cursor& cursor, const Op& op, const Addresses& addresses) {
+Flow await_strong(Cursor& cursor, const Op& op, const Address* addresses) {
   const bool is_visible = op.strength.scope != Scope::kNone &&
                           window_of(addresses[lowest_lane(cursor.lanes)]) != Window::kLocal;
   return is_visible ? await_turn(cursor, Visible::kVolatile) : Flow::kNext;
@@ -253,7 +259,7 @@ Undefined follow_update(const Cursor& cursor, const Op& op, unsigned lane, Place
 }
 
 template <class Word>
-void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& addresses) {
+void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Address* addresses) {
   const Place place = locate(cursor, op, lane, addresses[lane], op.bytes, true);
   std::uint64_t& result = cursor.result(op.results[0])[lane];
   if (place.data == nullptr) {
@@ -282,11 +288,11 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Addresses& a
 }  // namespace
 
 Flow load(Cursor& cursor, const Op& op) {
-  alignas(64) Addresses addresses;
-  find_addresses(cursor, op, addresses);
+  alignas(64) AddressRoom room;
+  const Address* addresses = find_addresses(cursor, op, room);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
   const Doubt doubt =
-      cursor.is_set(op.base) ? Doubt{} : doubt_about_addresses(cursor, op, addresses.data());
+      cursor.is_set(op.base) ? Doubt{} : doubt_about_addresses(cursor, op, addresses);
   const unsigned bytes = op.bytes * op.count;
   for (LaneMask left = cursor.lanes, group = 0; left != 0; left &= ~group) {
     const unsigned lane = lowest_lane(left);
@@ -310,8 +316,8 @@ Flow load(Cursor& cursor, const Op& op) {
 
 Flow store(Cursor& cursor, const Op& op) {
   require_address(cursor, op);
-  alignas(64) Addresses addresses;
-  find_addresses(cursor, op, addresses);
+  alignas(64) AddressRoom room;
+  const Address* addresses = find_addresses(cursor, op, room);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
   const unsigned bytes = op.bytes * op.count;
   std::array<const std::uint64_t*, Op::kMaxVector> values{};
@@ -357,8 +363,8 @@ Flow load_argument(Cursor& cursor, const Op& op) {
 
 Flow atomic(Cursor& cursor, const Op& op) {
   if (const Flow flow = await_turn(cursor, Visible::kAtomic); flow != Flow::kNext) return flow;
-  alignas(64) Addresses addresses;
-  find_addresses(cursor, op, addresses);
+  alignas(64) AddressRoom room;
+  const Address* addresses = find_addresses(cursor, op, room);
   require_address(cursor, op);
   if (op.compares) require_set(cursor, op, op.sources[0], 8 * op.bytes, "in an atomic operation");
   with_word(op.bytes, [&]<class Word>(Word) {
@@ -369,11 +375,10 @@ Flow atomic(Cursor& cursor, const Op& op) {
 }
 
 Flow probe(Cursor& cursor, const Op& op) {
-  alignas(64) Addresses addresses;
-  if (op.count != 0) find_addresses(cursor, op, addresses);
+  alignas(64) AddressRoom room;
   cursor.machine.notify(&Observer::on_probe,
                         Probe{op.detail, &cursor.warp, cursor.lanes, cursor.site(op),
-                              op.count != 0 ? addresses.data() : nullptr});
+                              op.count != 0 ? find_addresses(cursor, op, room) : nullptr});
   return Flow::kNext;
 }
 

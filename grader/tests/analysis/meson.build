@@ -9,6 +9,7 @@ suites += {
       'limits_test.cpp',
       'random_programs_test.cpp',
       'run_test.cpp',
+      'shortcuts_test.cpp',
       'undefined_test.cpp',
       'tolerance_test.cpp',
       'volatile_test.cpp',
