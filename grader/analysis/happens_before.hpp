@@ -38,7 +38,8 @@ struct Act {
 
 /// One number for a block of a task.
 [[nodiscard]] inline std::uint64_t block_of(const Act& act) {
-  return std::uint64_t{act.task} << 32 | act.block;
+  // With the task lowest, the small grids of a launch tree lie close together in a hash table.
+  return std::uint64_t{act.block} << 32 | act.task;
 }
 
 /// An act, with what its lanes had been ordered after by then.

@@ -10,7 +10,7 @@
 
 namespace cdplab::analysis {
 
-enum class Meeting : std::uint8_t {
+enum class SyncReach : std::uint8_t {
   kInWarps,
   kInBlocks,  ///< It has barriers.
   kAnywhere,  ///< It has atomics, volatile accesses, fences or calls of the device runtime.
@@ -18,10 +18,10 @@ enum class Meeting : std::uint8_t {
 
 class KernelTraits {
  public:
-  [[nodiscard]] Meeting meeting_of(const sim::Code& code, sim::KernelId kernel);
+  [[nodiscard]] SyncReach sync_reach_of(const sim::Code& code, sim::KernelId kernel);
 
  private:
-  std::vector<std::optional<Meeting>> meetings_;  ///< By kernel.
+  std::vector<std::optional<SyncReach>> sync_reaches_;  ///< By kernel.
 };
 
 }  // namespace cdplab::analysis

@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "analysis/values.hpp"
+#include "analysis/written_values.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::analysis {

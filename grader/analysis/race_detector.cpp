@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/runs.hpp"
+#include "analysis/lane_runs.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::analysis {
@@ -23,8 +23,9 @@ bool are_both_strong(const Record& a, const Record& b) {
 bool conflict(const Record& old, const Record& record) {
   if (!old.writes() && !record.writes()) return false;
   if (!are_both_strong(old, record)) return true;
-  return record.role == Role::kVolatileData &&
-         (old.role == Role::kVolatileData || (old.role == Role::kAtomicChange && record.writes()));
+  return record.role == SyncRole::kVolatileData &&
+         (old.role == SyncRole::kVolatileData ||
+          (old.role == SyncRole::kAtomicChange && record.writes()));
 }
 
 /// The bytes of @p old for which @p record takes its place, since all that conflicts with the one
@@ -36,7 +37,7 @@ ByteMask replaced(const Record& old, const Record& record) {
 
 Race::Side side_of(const Record& record, unsigned lane) {
   return {record.thread(lane), record.site, record.sort, record.scope,
-          record.role == Role::kVolatileData};
+          record.role == SyncRole::kVolatileData};
 }
 
 }  // namespace
@@ -94,11 +95,11 @@ void RaceDetector::forget_history() {
   deferred_bytes_ = 0;
 }
 
-/// Two parties may share a number, which only costs records.
+/// Two parties may get the same number. That only keeps more records, and loses no race.
 std::optional<std::uint32_t> RaceDetector::party_of(const Record& record) const {
-  const Meeting meeting = meetings_[record.task];
-  if (record.writes() || meeting == Meeting::kAnywhere || !takes_shortcuts_) return std::nullopt;
-  return record.block * sim::kWarpSize + (meeting == Meeting::kInWarps ? record.warp : 0);
+  const SyncReach reach = sync_reaches_[record.task];
+  if (record.writes() || reach == SyncReach::kAnywhere || !takes_shortcuts_) return std::nullopt;
+  return record.block * sim::kWarpSize + (reach == SyncReach::kInWarps ? record.warp : 0);
 }
 
 void RaceDetector::on_attach(const sim::Machine& machine) {
@@ -155,8 +156,8 @@ void RaceDetector::on_idle() {
 void RaceDetector::on_block_start(const sim::Block& block) {
   const sim::Task& task = *block.task;
   if (shared_.size() <= block.slot) shared_.resize(block.slot + 1);
-  if (meetings_.size() <= task.id) meetings_.resize(task.id + 1);
-  meetings_[task.id] = traits_.meeting_of(machine_->code, task.launch().kernel);
+  if (sync_reaches_.size() <= task.id) sync_reaches_.resize(task.id + 1);
+  sync_reaches_[task.id] = traits_.sync_reach_of(machine_->code, task.launch().kernel);
 }
 
 void RaceDetector::on_block_end(const sim::Block& block) {
@@ -194,7 +195,7 @@ void RaceDetector::on_access(const sim::Access& access) {
     return check_lanes(shadow, probe, access.lanes);
   }
   last_sync_ = machine_->clock;
-  const Roles::Part part = roles_.of(access, probe.common);
+  const VolatileClassifier::Part part = roles_.of(access, probe.common);
   check_lanes(shadow, probe, access.lanes & ~part.lanes);
   probe.record.role = part.role;
   check_lanes(shadow, probe, part.lanes);

@@ -14,7 +14,7 @@
 #include "analysis/order_tracker.hpp"
 #include "analysis/race.hpp"
 #include "analysis/record_pool.hpp"
-#include "analysis/roles.hpp"
+#include "analysis/volatile_classifier.hpp"
 
 namespace cdplab::analysis {
 
@@ -102,12 +102,12 @@ class RaceDetector : public sim::Observer {
   std::size_t most_deferred_bytes_;
   RecordPool records_;
   KernelTraits traits_;
-  Roles roles_;
+  VolatileClassifier roles_;
   Handovers handovers_{order_};
   std::vector<std::unique_ptr<History>> global_;  ///< By region.
   std::vector<std::uint32_t> touched_;            ///< The regions that have one.
   std::vector<std::vector<History>> shared_;      ///< By the slots of the block and the variable.
-  std::vector<Meeting> meetings_;                 ///< By task.
+  std::vector<SyncReach> sync_reaches_;           ///< By task.
   std::size_t deferred_bytes_ = 0;                ///< In global memory.
   std::uint64_t last_sync_ = 0;
   /// The streams in which the host's work lies since it last waited for all of it.

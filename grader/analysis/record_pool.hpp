@@ -11,14 +11,17 @@
 
 namespace cdplab::analysis {
 
-/// Within these, no race is lost. Past them, a long list keeps only a sample for each byte.
+/// Within these limits every race is found. Past them, a long list of records keeps only a sample
+/// for each byte.
 struct HistoryLimits {
   std::size_t records = std::size_t{1} << 20;
-  std::uint64_t visits = std::uint64_t{1} << 20;  ///< To long lists; each step allows one more.
-  std::size_t long_list = 256;                    ///< A shorter one is not thinned.
-  std::size_t deferred_bytes = std::size_t{256}
-                               << 20;  ///< Past this, accesses get records at once.
-  bool takes_shortcuts = true;  ///< Covers, deferring, forgetting and rows. They change no race.
+  /// Records searched in long lists. Each simulated step allows one more.
+  std::uint64_t visits = std::uint64_t{1} << 20;
+  std::size_t long_list = 256;  ///< A shorter one is not thinned.
+  /// Past this, accesses get records at once.
+  std::size_t deferred_bytes = std::size_t{256} << 20;
+  /// False turns off every optimisation, so that tests can show that none changes a verdict.
+  bool takes_shortcuts = true;
 };
 
 /// One record stands for another if all that races with the other races with it, at the same site.

@@ -96,7 +96,7 @@ void Recorder::keep(const ArrayAccess& access, std::size_t length) {
 
 void Recorder::fold_reads(const sim::Access& access, std::uint32_t array) {
   const sim::Warp& warp = *access.warp;
-  std::vector<ReadFolder::Folds>& lanes =
+  std::vector<ReadPatternBuilder::Folds>& lanes =
       folder_.folds_of(warp.block->slot, warp.index, array, access.site);
   const std::size_t size = access.region->element_bytes;
   AccessPattern read{

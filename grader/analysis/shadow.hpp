@@ -18,7 +18,7 @@ using ByteMask = std::uint64_t;
 
 /// What an atomic or volatile access is for, which decides the others of its kind that it races
 /// with.
-enum class Role : std::uint8_t {
+enum class SyncRole : std::uint8_t {
   kSignal,        ///< It races with none of them. Plain accesses have this role too.
   kAtomicChange,  ///< A volatile store may wipe it out.
   kVolatileData,
@@ -40,12 +40,12 @@ struct Record {
   std::uint8_t last_lane = 0;  ///< Of an atomic, the one that took effect last.
   sim::Access::Sort sort = sim::Access::Sort::kRead;
   sim::Scope scope = sim::Scope::kNone;
-  Role role = Role::kSignal;
+  SyncRole role = SyncRole::kSignal;
 
   [[nodiscard]] bool writes() const { return sort != sim::Access::Sort::kRead; }
   [[nodiscard]] bool is_plain() const { return scope == sim::Scope::kNone; }
   [[nodiscard]] bool writes_data() const {
-    return writes() && (is_plain() || role == Role::kVolatileData);
+    return writes() && (is_plain() || role == SyncRole::kVolatileData);
   }
   [[nodiscard]] unsigned offset_of(unsigned lane) const {
     return unsigned(origin + int(lane) * stride);

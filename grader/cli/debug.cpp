@@ -143,7 +143,7 @@ int run_debug(const Arguments& arguments) {
 int debug_at_prompt(const Arguments& arguments) {
   const report::Style style = terminal_style(stdout);
   try {
-    debug::Session session(debug_target(arguments), [] { return has_ctrl_c != 0; });
+    debug::Debugger session(debug_target(arguments), [] { return has_ctrl_c != 0; });
     debug::Prompt prompt(session, style);
     fmt::print(
         "Debugging {}.\nTry `start`, `break LINE`, `run` or `finding`; `help` lists all "

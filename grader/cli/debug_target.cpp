@@ -44,13 +44,7 @@ debug::Target target_of_lab(const Arguments& arguments) {
 debug::Target target_of_program(const Arguments& arguments) {
   if (arguments.has("--file") || arguments.has("--case"))
     throw InputError("--file and --case are for a lab; name it in place of the source");
-  constexpr std::int64_t kLargestWorkScale = 1'000'000;
-  const execute::ProgramSettings settings{
-      .schedule =
-          sim::schedule_named(arguments.text("--schedule", sim::standard_schedules().front())),
-      .work_limits = execute::whole_program_limits(
-          std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1))),
-      .arguments = arguments.rest};
+  const execute::ProgramSettings settings = program_settings(arguments);
   return debug::program_target(
       compile::build_program(program_request(arguments, arguments.all("LAB"))), settings,
       arguments.text("--input"));

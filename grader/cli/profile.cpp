@@ -26,7 +26,6 @@ namespace cdplab::cli {
 namespace {
 
 constexpr std::size_t kLargestCardFile = 1 << 16;
-constexpr std::int64_t kLargestProfileScale = 1'000'000;
 
 /// The files that the command writes, which are claimed before any long work.
 class ProfileOutputs {
@@ -65,11 +64,7 @@ int profile_program(const Arguments& arguments) {
   if (arguments.text("--gpu") == "on") throw InputError("--gpu on is only for a lab");
   const ProfileOutputs outputs(arguments);
   const analysis::CardCosts costs = chosen_costs(arguments).value_or(analysis::h100_costs());
-  const execute::ProgramSettings settings{
-      .schedule = sim::schedule_named(sim::standard_schedules().front()),
-      .work_limits = execute::whole_program_limits(
-          std::uint64_t(arguments.integer("--work-scale", 1, kLargestProfileScale, 1))),
-      .arguments = arguments.rest};
+  const execute::ProgramSettings settings = program_settings(arguments);
   compile::ProgramRequest request = program_request(arguments, arguments.all("TARGET"));
   request.optimized = true;
   const compile::HostProgram host = compile::build_program(request);
@@ -92,7 +87,7 @@ int profile_program(const Arguments& arguments) {
   if (was_cut_short && ran.run.ending == Ending::kFinished) ran.run.ending = Ending::kStopped;
   made.profile = profiler.finish(ran.run.ending);
   explain::add_findings(made.profile, ran.run);
-  made.notes = explain::doubts_about(ran.run, command_name() + " run");
+  made.notes = explain::estimate_caveats(ran.run, command_name() + " run");
   fmt::print(stderr, "\n");
   outputs.write(made, sources_of(host), stderr);
   tell_ending(ran);
@@ -118,12 +113,12 @@ int profile_lab(const Arguments& arguments) {
                                                         .costs = costs ? &*costs : nullptr,
                                                         .card = card,
                                                         .threads = check_threads()});
-  report::ProfileReport made{
-      .title = fmt::format("{}, case {}", lab.name, compared.case_name),
-      .file = answer.display_name,
-      .profile = std::move(compared.answer.profile),
-      .versions = std::move(compared.versions),
-      .notes = explain::doubts_about(compared.answer.run, command_name() + " check " + lab.name)};
+  report::ProfileReport made{.title = fmt::format("{}, case {}", lab.name, compared.case_name),
+                             .file = answer.display_name,
+                             .profile = std::move(compared.answer.profile),
+                             .versions = std::move(compared.versions),
+                             .notes = explain::estimate_caveats(
+                                 compared.answer.run, command_name() + " check " + lab.name)};
   for (const std::string& each : arguments.all("--set")) made.title += ", " + each;
   made.notes.insert(made.notes.end(), compared.notes.begin(), compared.notes.end());
   if (std::ranges::any_of(made.versions, [](const Version& each) { return bool(each.measured); })) {

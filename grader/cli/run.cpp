@@ -27,9 +27,6 @@
 namespace cdplab::cli {
 namespace {
 
-constexpr const char* kRunSchedule = "children-last";
-constexpr std::int64_t kLargestWorkScale = 1'000'000;
-
 std::string run_again_command(const Arguments& arguments, const std::string& schedule) {
   std::string command = command_name() + " run";
   for (const std::string& file : arguments.all("FILE")) command += " " + shell_word(file);
@@ -54,11 +51,7 @@ execute::ProgramRun run_built(const compile::ProgramRequest& request,
 }
 
 int build_and_run(const Arguments& arguments) {
-  const execute::ProgramSettings settings{
-      .schedule = sim::schedule_named(arguments.text("--schedule", kRunSchedule)),
-      .work_limits = execute::whole_program_limits(
-          std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1))),
-      .arguments = arguments.rest};
+  const execute::ProgramSettings settings = program_settings(arguments);
   const auto report_file = output_file(arguments, "--report", report::is_report);
   const auto page_file = output_file(arguments, "--html", report::is_page);
   const compile::ProgramRequest request = program_request(arguments, arguments.all("FILE"));
@@ -108,6 +101,15 @@ std::vector<Option> build_options() {
            .value = "LANGUAGE",
            .help = "With cu, take every source as CUDA, whatever its name",
            .choices = {"cu"}}};
+}
+
+execute::ProgramSettings program_settings(const Arguments& arguments) {
+  constexpr std::int64_t kLargestWorkScale = 1'000'000;
+  const std::string schedule = arguments.text("--schedule", sim::standard_schedules().front());
+  const auto scale = std::uint64_t(arguments.integer("--work-scale", 1, kLargestWorkScale, 1));
+  return {.schedule = sim::schedule_named(schedule),
+          .work_limits = execute::whole_program_limits(scale),
+          .arguments = arguments.rest};
 }
 
 compile::ProgramRequest program_request(const Arguments& arguments,

@@ -15,6 +15,9 @@ namespace cdplab::cli {
 /// `-I`, `-D`, `-l`, `-L` and `-x`.
 [[nodiscard]] std::vector<Option> build_options();
 
+/// From `--schedule`, `--work-scale` and what follows `--`.
+[[nodiscard]] execute::ProgramSettings program_settings(const Arguments& arguments);
+
 [[nodiscard]] compile::ProgramRequest program_request(const Arguments& arguments,
                                                       std::vector<std::string> sources);
 

@@ -22,7 +22,8 @@ bool is_answered_by_all(const lms::Download& download, const std::string& lab) {
   });
 }
 
-// `pack` and repositories bring along every lab that a student has begun, so numbers prove nothing.
+// `pack` and repositories bring along every lab that a student has begun, so how many handed in a
+// lab does not show that it was assigned.
 lms::Words labs_beyond_doubt(const Cohort& cohort) {
   const lms::Words& labs = cohort.handed_in;
   if (labs.size() <= 1) return labs;

@@ -110,7 +110,7 @@ class Review {
            "it was never submitted, so its mark is not uploaded. To count it, submit it in Moodle "
            "and download the worksheet again, or add an override");
     }
-    // A sum gives a missing part its zero unasked.
+    // In a column that sums several labs, a missing one counts as 0 even without zero_missing.
     const auto is_part_of_sum = [&](const lms::LabColumn& used) {
       return student.submission != nullptr && used.labs.size() > 1 &&
              lms::holds(used.labs, standing.lab->name);

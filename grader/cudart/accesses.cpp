@@ -19,7 +19,7 @@ constexpr std::uint32_t kPlainReadsForCallback = 1'000'000;
 constexpr std::uint32_t kStrongReadsForCallback = 16;
 
 // What one instruction did last.
-struct Habit {
+struct LastAccess {
   const void* caller = nullptr;
   std::uint64_t address = 0;
   std::uint32_t repeats = 0;
@@ -27,7 +27,7 @@ struct Habit {
   std::uint64_t era = 0;
 };
 
-thread_local std::array<Habit, 64> habits;
+thread_local std::array<LastAccess, 64> last_accesses;
 std::array<wire::Range, 256> watched;  // Outside the shared memory.
 std::uint32_t watched_ranges = 0;
 std::array<const void*, wire::Control::kLogSize> logged_by;
@@ -43,13 +43,13 @@ bool is_reachable(std::uint64_t address) {
   });
 }
 
-bool extends_entry(const Habit& habit, wire::Range range, AccessSort sort) {
+bool extends_entry(const LastAccess& last, wire::Range range, AccessSort sort) {
   wire::Control& control = *the_link.control;
-  if (habit.era != era || habit.entry >= control.logged.load(std::memory_order_relaxed) ||
-      logged_by[habit.entry] != habit.caller) {
+  if (last.era != era || last.entry >= control.logged.load(std::memory_order_relaxed) ||
+      logged_by[last.entry] != last.caller) {
     return false;
   }
-  wire::Access& entry = control.log[habit.entry];
+  wire::Access& entry = control.log[last.entry];
   if (entry.is_write != (sort & kPlainWrite) || range.begin > entry.end ||
       range.end < entry.begin) {
     return false;
@@ -59,22 +59,22 @@ bool extends_entry(const Habit& habit, wire::Range range, AccessSort sort) {
   return true;
 }
 
-void log_access(Habit& habit, wire::Range range, AccessSort sort) {
+void log_access(LastAccess& last, wire::Range range, AccessSort sort) {
   const std::lock_guard my_turn(the_link.turn);
   wire::Control& control = *the_link.control;
   const bool is_strong = (sort & kStrongRead) != 0;
   // A library's instruction serves many of the user's lines, but only a new entry looks for one.
-  if (!is_strong && extends_entry(habit, range, sort)) return;
+  if (!is_strong && extends_entry(last, range, sort)) return;
   if (control.logged == wire::Control::kLogSize) ask({.ask = wire::Ask::kEmptyLog});
-  const std::uint64_t direct = line_before(habit.caller);
+  const std::uint64_t direct = line_before(last.caller);
   if (is_strong) ++era;
-  habit.era = era;
-  habit.entry = control.logged;
-  logged_by[habit.entry] = habit.caller;
-  control.log[habit.entry] = {range.begin, range.end,
-                              std::uint32_t(direct != 0 ? direct : current_line()),
-                              std::uint8_t(sort & kPlainWrite), is_strong};
-  control.logged.store(habit.entry + 1, std::memory_order_relaxed);
+  last.era = era;
+  last.entry = control.logged;
+  logged_by[last.entry] = last.caller;
+  control.log[last.entry] = {range.begin, range.end,
+                             std::uint32_t(direct != 0 ? direct : current_line()),
+                             std::uint8_t(sort & kPlainWrite), is_strong};
+  control.logged.store(last.entry + 1, std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -99,25 +99,26 @@ void watch(std::uint64_t start, std::uint64_t bytes) {
 void examine_access(std::uint64_t address, std::uint64_t bytes, AccessSort sort,
                     const void* caller) {
   if (the_link.socket < 0 || bytes == 0) return;
-  Habit& habit = habits[reinterpret_cast<std::uint64_t>(caller) / 4 % habits.size()];
-  const bool is_repeat = habit.caller == caller && habit.address == address;
+  LastAccess& last =
+      last_accesses[reinterpret_cast<std::uint64_t>(caller) / 4 % last_accesses.size()];
+  const bool is_repeat = last.caller == caller && last.address == address;
   // A loop may poll several flags in turn, by one instruction.
-  const bool goes_back = habit.caller == caller && address <= habit.address;
-  if (habit.caller != caller) habit = {.caller = caller, .era = ~era};
-  habit.address = address;
-  habit.repeats = is_repeat || (sort == kStrongRead && goes_back) ? habit.repeats + 1 : 0;
+  const bool goes_back = last.caller == caller && address <= last.address;
+  if (last.caller != caller) last = {.caller = caller, .era = ~era};
+  last.address = address;
+  last.repeats = is_repeat || (sort == kStrongRead && goes_back) ? last.repeats + 1 : 0;
 
   const bool is_shared = is_reachable(address);
   const wire::Control& control = *the_link.control;
   const std::uint32_t enough = sort == kStrongRead ? (is_shared ? 1 : kStrongReadsForCallback)
                                : is_shared         ? kPlainReadsOfPoll
                                                    : kPlainReadsForCallback;
-  if ((sort & kPlainWrite) == 0 && habit.repeats >= enough &&
+  if ((sort & kPlainWrite) == 0 && last.repeats >= enough &&
       (is_shared ? control.has_queued_work : control.has_queued_callback) != 0) {
-    habit.repeats = 0;
+    last.repeats = 0;
     ask({.ask = wire::Ask::kPoll, .value = is_shared ? 0U : 1U, .line = current_line()});
   }
-  if (is_shared) log_access(habit, {address, address + bytes}, sort);
+  if (is_shared) log_access(last, {address, address + bytes}, sort);
 }
 
 }  // namespace cdplab::cudart

@@ -7,7 +7,7 @@ if cuda_headers != ''
     files(
       '../model/error_codes.cpp',
       'accesses.cpp',
-      'calls.cpp',
+      'forwarded_calls.cpp',
       'crashes.cpp',
       'entry.cpp',
       'heap.cpp',

@@ -15,7 +15,7 @@ debug_dep = declare_dependency(
         'output_tap.cpp',
         'program_target.cpp',
         'replay.cpp',
-        'session.cpp',
+        'debugger.cpp',
         'source_map.cpp',
         'stack.cpp',
         'statics.cpp',

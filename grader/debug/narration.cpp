@@ -22,7 +22,7 @@ std::string describe_call(const Replay& replay, const StackFrame& frame) {
   return frame.function + describe_arguments(arguments);
 }
 
-std::string describe_reason(Session& session) {
+std::string describe_reason(Debugger& session) {
   const Stop& stop = session.stop();
   std::string text;
   switch (stop.reason) {
@@ -55,8 +55,7 @@ std::string list_findings(const std::vector<Finding>& findings) {
   std::string text;
   for (std::size_t index = 0; index < findings.size(); ++index) {
     const Finding& each = findings[index];
-    text += fmt::format("{:>3}  {} {}: {}\n", index + 1,
-                        each.severity == Severity::kError ? "error" : "warning",
+    text += fmt::format("{:>3}  {} {}: {}\n", index + 1, severity_name(each.severity),
                         report::finding_address(each), report::printable(each.message));
   }
   return text;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "debug/session.hpp"
+#include "debug/debugger.hpp"
 #include "report/terminal.hpp"
 
 namespace cdplab::debug {
@@ -14,7 +14,7 @@ namespace cdplab::debug {
 [[nodiscard]] std::string describe_call(const Replay& replay, const StackFrame& frame);
 
 /// Why the run has stopped, in a line. Empty after an ordinary step.
-[[nodiscard]] std::string describe_reason(Session& session);
+[[nodiscard]] std::string describe_reason(Debugger& session);
 
 /// As `check` shows it, without the commands that lead here.
 [[nodiscard]] std::string describe_finding(Finding finding, const std::vector<SourceFile>& files,

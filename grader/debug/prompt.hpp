@@ -7,14 +7,14 @@
 #include <string_view>
 #include <vector>
 
-#include "debug/session.hpp"
+#include "debug/debugger.hpp"
 #include "report/terminal.hpp"
 
 namespace cdplab::debug {
 
 class Prompt {
  public:
-  Prompt(Session& session, report::Style style) : session_(session), style_(std::move(style)) {}
+  Prompt(Debugger& session, report::Style style) : session_(session), style_(std::move(style)) {}
 
   /// @return What to show. A mistake is told there too, and changes nothing.
   [[nodiscard]] std::string execute(std::string_view line);
@@ -69,7 +69,7 @@ class Prompt {
   [[nodiscard]] StackFrame frame() const;
   void say(std::string_view line);
 
-  Session& session_;
+  Debugger& session_;
   report::Style style_;
   std::string text_;
   std::size_t frame_ = 0;

@@ -142,7 +142,7 @@ class FunctionMapper {
   void find_lines() {
     Line last;
     for (std::size_t i = 0; i < spots_.size(); ++i) {
-      Spot& spot = spots_[i];
+      SourcePosition& spot = spots_[i];
       const std::vector<ptx::Location>& locations = source_.instructions[i].locations;
       const ptx::Location own = locations.empty() ? ptx::Location() : locations.front();
       spot.line = module_.line(own.file, own.line);
@@ -231,7 +231,7 @@ class FunctionMapper {
   const sim::Function& function_;
   const ptx::SourceFunction& described_;
   FunctionMap map_;
-  std::vector<Spot> spots_;  ///< By instruction.
+  std::vector<SourcePosition> spots_;  ///< By instruction.
   std::vector<bool> starts_line_;
   std::vector<std::uint32_t> scope_starts_;
   std::map<std::uint32_t, std::set<std::uint32_t>> variables_in_;  ///< By register.
@@ -272,7 +272,7 @@ SourceMap::SourceMap(const sim::Code& code, const ptx::DebugSource* statics)
 std::optional<Line> SourceMap::next_stop(Line from) const {
   const auto spans_it = [&](const FunctionMap& function) {
     const auto has = [&](const auto& relation) {
-      return std::ranges::any_of(function.spots, [&](const Spot& spot) {
+      return std::ranges::any_of(function.spots, [&](const SourcePosition& spot) {
         return spot.line.number != 0 && spot.line.file == from.file && relation(spot.line, from);
       });
     };

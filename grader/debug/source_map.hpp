@@ -41,7 +41,7 @@ struct Scope {
 };
 
 /// Where in the source an instruction is.
-struct Spot {
+struct SourcePosition {
   Line line;
   std::uint32_t scope = 0;
 };
@@ -57,7 +57,7 @@ struct Point {
 
   std::vector<Capture> captures;
   std::vector<std::uint32_t> forgotten;  ///< Declared in the loop that starts here.
-  Spot spot;
+  SourcePosition spot;
   bool may_stop = false;
 };
 
@@ -66,7 +66,7 @@ struct FunctionMap {
   bool is_kernel = false;
   std::vector<Scope> scopes;  ///< A scope comes after its parent.
   std::uint32_t register_variables = 0;
-  std::vector<Spot> spots;                 ///< By operation.
+  std::vector<SourcePosition> spots;       ///< By operation.
   std::vector<std::vector<Point>> points;  ///< By operation; empty if it has no line of the user's.
 };
 

@@ -10,7 +10,7 @@ std::vector<StackFrame> calls_of(const SourceMap& map,
   for (std::size_t index = thread == nullptr ? 0 : thread->frames.size(); index-- > 0;) {
     const FrameImage& frame = thread->frames[index];
     if (frame.map == nullptr) continue;
-    Spot spot = frame.spot;
+    SourcePosition spot = frame.spot;
     const auto add = [&](const std::string& function) {
       if (spot.line.number != 0)
         calls.push_back({thread, index, spot, function, map.location(spot.line)});

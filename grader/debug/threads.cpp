@@ -24,7 +24,7 @@ std::span<const Point> Threads::enter(const sim::Cursor& cursor, const sim::Op& 
 }
 
 /// Coming back from an inlined call does not start its line again.
-bool Threads::is_same_line(const Spot& from, const Spot& to) const {
+bool Threads::is_same_line(const SourcePosition& from, const SourcePosition& to) const {
   const std::vector<Scope>& scopes = function_->scopes;
   Line line = from.line;
   for (const Scope* scope = &scopes[from.scope];
@@ -50,10 +50,10 @@ sim::LaneMask Threads::pass(const Point& point) {
       shadow_->held[variable * cursor.width + lane] = {};
   }
   if (!point.may_stop) return 0;
-  const Spot* end = &points_.back().spot;
+  const SourcePosition* end = &points_.back().spot;
   sim::LaneMask arriving = beginners_ = 0;
   for (const unsigned lane : sim::EachLane(cursor.lanes)) {
-    const Spot* last = std::exchange(shadow_->spots[lane], &point.spot);
+    const SourcePosition* last = std::exchange(shadow_->spots[lane], &point.spot);
     // An operation that gave way is tried again, from its first point.
     const bool is_again = std::greater_equal()(last, &point.spot) && std::less_equal()(last, end);
     if (last == nullptr) beginners_ |= sim::lane_bit(lane);

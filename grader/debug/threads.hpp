@@ -26,7 +26,7 @@ struct Held {
 struct FrameImage {
   const sim::Function* function = nullptr;
   const FunctionMap* map = nullptr;  ///< Null for a library's function.
-  Spot spot;
+  SourcePosition spot;
   bool has_begun = false;  ///< It has reached its first line, so its parameters are in place.
   std::vector<Held> held;  ///< By Variable::index.
   Bytes bytes;
@@ -73,15 +73,16 @@ class Threads {
  private:
   /// What is known of a sim::Frame's lanes.
   struct Shadow {
-    std::vector<Held> held;                           ///< Variable after variable, lane by lane.
-    std::array<const Spot*, sim::kWarpSize> spots{};  ///< The last at which each could stop.
+    std::vector<Held> held;  ///< Variable after variable, lane by lane.
+    std::array<const SourcePosition*, sim::kWarpSize>
+        spots{};  ///< The last at which each could stop.
   };
 
   /// Null unless the thread is live.
   [[nodiscard]] const sim::Warp* warp_of(sim::ThreadId thread) const;
   [[nodiscard]] FrameImage image_of(const sim::Frame& frame, const sim::Op& op,
                                     unsigned lane) const;
-  [[nodiscard]] bool is_same_line(const Spot& from, const Spot& to) const;
+  [[nodiscard]] bool is_same_line(const SourcePosition& from, const SourcePosition& to) const;
 
   const SourceMap& map_;
   std::map<std::pair<sim::TaskId, std::uint32_t>, const sim::Block*> blocks_;

@@ -72,7 +72,7 @@ void OtherSchedules::on_start(const sim::Task& task) {
   const sim::KernelInfo& kernel = machine_->code.functions[launch->kernel].kernel;
   // Threads that meet only at barriers either race under every schedule, or do the same under all.
   const bool can_differ =
-      traits_.meeting_of(machine_->code, kernel.id) == analysis::Meeting::kAnywhere;
+      traits_.sync_reach_of(machine_->code, kernel.id) == analysis::SyncReach::kAnywhere;
   if (!can_differ || (is_one_thread && !kernel.launches_grids) || has_error(found_)) return;
   ++launches_;
   if (!too_long_.contains(kernel.id) && try_grid(task)) return;
@@ -90,11 +90,11 @@ bool OtherSchedules::try_grid(const sim::Task& task) {
   const std::uint64_t warps = (launch.block.volume() + sim::kWarpSize - 1) / sim::kWarpSize;
   if (launch.grid.volume() > share / (warps * kFewestStepsOfWarp)) return false;
   const std::uint64_t price = price_of_copy();
-  std::vector<Replay> complete;
+  std::vector<ForkedRun> complete;
   for (const char* name : kOtherOrders) {
-    std::optional<Replay> result;
+    std::optional<ForkedRun> result;
     if (share > 2 * price)
-      result = replay(*machine_, checks_, task.id, sim::schedule_named(name), share - price);
+      result = run_in_fork(*machine_, checks_, task.id, sim::schedule_named(name), share - price);
     steps_left_ -= std::min(steps_left_, result ? price + result->steps : 0);
     if (result) keep(*result, name);
     if (has_error(found_)) return true;
@@ -108,7 +108,7 @@ bool OtherSchedules::try_grid(const sim::Task& task) {
   return true;
 }
 
-void OtherSchedules::keep(const Replay& replay, const std::string& schedule) {
+void OtherSchedules::keep(const ForkedRun& replay, const std::string& schedule) {
   for (Finding finding : replay.findings) {
     if (!is_sure_mistake(finding)) continue;
     finding.notes.push_back(fmt::format(
@@ -118,12 +118,12 @@ void OtherSchedules::keep(const Replay& replay, const std::string& schedule) {
   }
 }
 
-/// Results may rightly differ, as when atomics hand out slots. So a child must also have read
-/// something else because of its turn in a stream.
-void OtherSchedules::compare(const std::vector<Replay>& replays) {
-  for (const Replay& one : replays) {
-    for (const auto& [site, finding] : one.turns) {
-      const auto differs = [&, at = site](const Replay& other) {
+/// Results may rightly differ, as when atomics hand out slots. So they are reported only if a
+/// child also read another value when two launches into one stream swapped places.
+void OtherSchedules::compare(const std::vector<ForkedRun>& replays) {
+  for (const ForkedRun& one : replays) {
+    for (const auto& [site, finding] : one.hazards) {
+      const auto differs = [&, at = site](const ForkedRun& other) {
         const auto read = other.values_read.find(at);
         return other.results != one.results &&
                (read == other.values_read.end() || read->second != one.values_read.at(at));

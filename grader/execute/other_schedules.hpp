@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "analysis/kernel_traits.hpp"
-#include "execute/replay.hpp"
+#include "execute/forked_run.hpp"
 
 namespace cdplab::execute {
 
 /// Must be the first observer, since it makes its copies of the process as a grid starts.
 class OtherSchedules : public sim::Observer {
  public:
-  explicit OtherSchedules(const Checks& checks) : checks_(checks) {}
+  explicit OtherSchedules(const ForkedObservers& checks) : checks_(checks) {}
 
   /// Until then it tries nothing. Its budget is a small part of the machine's limit on steps.
   void start(sim::Machine& machine);
@@ -33,10 +33,10 @@ class OtherSchedules : public sim::Observer {
   [[nodiscard]] std::uint64_t price_of_copy() const;
   /// @return False if the budget did not reach.
   bool try_grid(const sim::Task& task);
-  void keep(const Replay& replay, const std::string& schedule);
-  void compare(const std::vector<Replay>& replays);
+  void keep(const ForkedRun& replay, const std::string& schedule);
+  void compare(const std::vector<ForkedRun>& replays);
 
-  Checks checks_;
+  ForkedObservers checks_;
   sim::Machine* machine_ = nullptr;
   std::uint64_t steps_left_ = 0;
   std::uint64_t running_grids_ = 0;

@@ -38,7 +38,7 @@ constexpr Remedy kSort = {
     "a warp issues each instruction for all its lanes. Those that have left a loop, or taken the "
     "other side of a branch, sit idle.",
     "arrange the work so that the threads of a warp get pieces of about the same size, as by "
-    "sorting the items or listing the dear ones first."};
+    "sorting the items, or listing first those that take longest."};
 constexpr Remedy kShare = {
     "a grid lasts as long as its slowest warp, and one GPU thread is far slower than one of the "
     "host. The rest of the card waits.",
@@ -244,7 +244,7 @@ void add_findings(Profile& profile, const Run& run) {
   }
 }
 
-std::vector<std::string> doubts_about(const Run& run, const std::string& command) {
+std::vector<std::string> estimate_caveats(const Run& run, const std::string& command) {
   if (run.work.refused_launches > 0) {
     return {fmt::format("The runtime refused to launch {}, whose work is missing. See `{}`.",
                         count_of(run.work.refused_launches, "grid"), command)};

@@ -15,7 +15,7 @@ void add_findings(Profile& profile, const Run& run);
 
 /// Sentences on why an estimate from this run may mislead.
 /// @param command The one that checks the program.
-[[nodiscard]] std::vector<std::string> doubts_about(const Run& run, const std::string& command);
+[[nodiscard]] std::vector<std::string> estimate_caveats(const Run& run, const std::string& command);
 
 /// An error for a counter that is past a lab's limit, at the line that adds most to it.
 /// @param limit How the limit comes about, such as `2 times the reference's`. May be empty.

@@ -14,7 +14,7 @@ explain_dep = declare_dependency(
       'explain_handover.cpp',
       'explain_race.cpp',
   'explain_speed.cpp',
-      'explain_turn.cpp',
+      'explain_launch_order.cpp',
       'fault_texts.cpp',
       'finding_log.cpp',
       'layouts.cpp',

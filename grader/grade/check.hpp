@@ -80,7 +80,9 @@ class Check {
 
   /// Asked of a run that judge() has failed: whether one grid does all the work that the lab is
   /// about sharing out. Then the criterion earns nothing, even in cases that cannot show this.
-  [[nodiscard]] virtual bool is_evaded(const Evidence& /*evidence*/) const { return false; }
+  [[nodiscard]] virtual bool is_left_to_one_grid(const Evidence& /*evidence*/) const {
+    return false;
+  }
 
   /// Like judge(), for a run on a GPU, which has only arrays, and output without threads or order.
   [[nodiscard]] virtual Findings judge_on_card(const Evidence& /*evidence*/) const { return {}; }

@@ -28,9 +28,9 @@ std::vector<std::string> chosen_schedules(const Options& options) {
   return {sim::schedule_named(options.only_schedule).name};
 }
 
-/// After a run that hit a work limit, the others would most likely take as long, so they are
-/// skipped. So are those after one that cannot be judged, unless it was only too much work and its
-/// case has failed already: then that run is left out, and the next case follows.
+/// After a run that hits a work limit or cannot be judged, the remaining runs are skipped, as they
+/// would most likely take as long. But if it was only too much work and its case has failed
+/// already, that run is left out and the next case follows.
 void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
                 const BuiltAnswer& built, const Options& options, std::span<CaseTrials> cases) {
   const std::vector<std::string> schedules = chosen_schedules(options);

@@ -89,12 +89,13 @@ double paid_despite_race(const CriterionResult& criterion, std::size_t of_case,
 
 /// Most cases may be too small or too regular to show a shortcut, and would reward it. So one that
 /// any case shows costs its criterion in all of them.
-bool is_evaded(const std::string& criterion, const std::vector<NamedCheck>& checks,
-               const std::vector<CaseTrials>& cases) {
+bool is_left_to_one_grid(const std::string& criterion, const std::vector<NamedCheck>& checks,
+                         const std::vector<CaseTrials>& cases) {
   return std::ranges::any_of(cases, [&](const CaseTrials& tried) {
     return std::ranges::any_of(tried.trials, [&](const Trial& trial) {
-      return std::ranges::any_of(
-          trial.evaded, [&](std::size_t check) { return checks[check].criterion == criterion; });
+      return std::ranges::any_of(trial.left_to_one_grid, [&](std::size_t check) {
+        return checks[check].criterion == criterion;
+      });
     });
   });
 }
@@ -152,7 +153,7 @@ void award_marks(const std::vector<NamedCheck>& checks, const std::vector<CaseTr
     criterion.score = paid == judged
                           ? criterion.max_score
                           : std::floor(criterion.max_score * paid / judged * 100 + 1e-6) / 100;
-    if (criterion.score > 0 && is_evaded(criterion.name, checks, cases)) {
+    if (criterion.score > 0 && is_left_to_one_grid(criterion.name, checks, cases)) {
       withhold(criterion, result.findings);
     }
     total += criterion.score;

@@ -45,11 +45,12 @@ void judge_counts(const CountedAnswer& built, const course::Lab& lab,
                  : Findings{{.kind = Kind::kSlow,
                              .message = "not all of the work runs, so it earns nothing for speed",
                              .fix = "mend the other errors first."}};
-    const bool is_evaded = is_whole && has_error(found) && checks[index].check->is_evaded(evidence);
+    const bool is_left_to_one_grid =
+        is_whole && has_error(found) && checks[index].check->is_left_to_one_grid(evidence);
     for (Trial& trial : tried.trials) {
       if (trial.ending != Ending::kFinished) continue;
       trial.by_check[index] = found;
-      if (is_evaded) trial.evaded.push_back(index);
+      if (is_left_to_one_grid) trial.left_to_one_grid.push_back(index);
     }
   }
 }

@@ -99,8 +99,8 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
   for (const NamedCheck& each : checks) {
     const bool can_judge = run.ending == Ending::kFinished && !each.check->needs_counters();
     trial.by_check.push_back(can_judge ? each.judge(evidence) : Findings());
-    if (has_error(trial.by_check.back()) && each.check->is_evaded(evidence)) {
-      trial.evaded.push_back(trial.by_check.size() - 1);
+    if (has_error(trial.by_check.back()) && each.check->is_left_to_one_grid(evidence)) {
+      trial.left_to_one_grid.push_back(trial.by_check.size() - 1);
     }
   }
   trial.work_done = mean_work_done(evidence, checks, trial.by_check);

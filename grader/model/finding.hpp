@@ -62,6 +62,10 @@ enum class Kind {
 
 enum class Severity { kError, kWarning };
 
+[[nodiscard]] constexpr const char* severity_name(Severity severity) {
+  return severity == Severity::kError ? "error" : "warning";
+}
+
 /// Lines and columns count from 1; 0 means unknown.
 struct SourceLocation {
   std::string file;

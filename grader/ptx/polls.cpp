@@ -61,7 +61,7 @@ class PollFinder::Walk {
   void pass_on(ValueFlow::Holder holder, ValueFlow::Reader reader) {
     const std::uint32_t index = reader.instruction;
     const Instruction& instruction = function_.instructions[index];
-    const std::string_view name = name_of(instruction);
+    const std::string_view name = mnemonic(instruction);
     if (name == "bra") return decide(index);
     if (shares_[holder] != Share::kValue || name == "setp" || name == "set")
       return give_results(index, Share::kVerdict);
@@ -94,7 +94,7 @@ class PollFinder::Walk {
     const ValueFlow::Span span = flow_.decided_by(branch);
     for (std::uint32_t index = span.first; index <= span.last; ++index) {
       give_results(index, Share::kVerdict);
-      const std::optional<std::uint32_t> target = target_of(function_.instructions[index]);
+      const std::optional<std::uint32_t> target = branch_target(function_.instructions[index]);
       if (loop_ && loop_->holds(branch) && target && !loop_->holds(*target)) fate_.ends_loop = true;
     }
   }
@@ -117,7 +117,7 @@ void PollFinder::index_calls() {
   for (const Function& function : module_.functions) {
     functions_[function.name] = &function;
     for (std::uint32_t i = 0; i < function.instructions.size(); ++i) {
-      if (name_of(function.instructions[i]) == "call")
+      if (mnemonic(function.instructions[i]) == "call")
         calls_[CallOperands(function.instructions[i]).callee].emplace_back(&function, i);
     }
   }
@@ -150,7 +150,7 @@ VolatileUse PollFinder::of_result(Call source, Share share, unsigned depth) {
 
 VolatileUse PollFinder::of(const Function& function, std::uint32_t instruction) {
   if (!is_volatile(function.instructions[instruction])) return VolatileUse::kNone;
-  if (name_of(function.instructions[instruction]) != "ld") return VolatileUse::kData;
+  if (mnemonic(function.instructions[instruction]) != "ld") return VolatileUse::kData;
   if (functions_.empty()) index_calls();
   return of_result({&function, instruction}, Share::kValue, 0);
 }

@@ -4,12 +4,12 @@
 
 namespace cdplab::ptx {
 
-std::string_view name_of(const Instruction& instruction) {
+std::string_view mnemonic(const Instruction& instruction) {
   return std::string_view(instruction.opcode).substr(0, instruction.opcode.find('.'));
 }
 
-std::optional<std::uint32_t> target_of(const Instruction& instruction) {
-  const bool is_branch = name_of(instruction) == "bra" && !instruction.operands.empty() &&
+std::optional<std::uint32_t> branch_target(const Instruction& instruction) {
+  const bool is_branch = mnemonic(instruction) == "bra" && instruction.operands.size() == 1 &&
                          instruction.operands[0].form == Operand::Form::kLabel;
   return is_branch ? std::optional(instruction.operands[0].index) : std::nullopt;
 }
@@ -35,7 +35,7 @@ ValueFlow::ValueFlow(const Function& function)
     const std::vector<Operand>& operands = instruction.operands;
     if (!operands.empty() && operands[0].form == Operand::Form::kRegister)
       writers_[operands[0].index].push_back(i);
-    if (const auto target = target_of(instruction); target && *target <= i) loops_[*target] = i;
+    if (const auto target = branch_target(instruction); target && *target <= i) loops_[*target] = i;
   }
   for (std::uint32_t i = 0; i < function.instructions.size(); ++i) add(i);
 }
@@ -48,7 +48,7 @@ std::optional<ValueFlow::Holder> ValueFlow::holder_at(const Operand& address) {
   for (unsigned step = 0; step < kMostSteps && base->form == Operand::Form::kRegister; ++step) {
     if (writers_[base->index].size() != 1) return std::nullopt;
     const Instruction& writer = function_.instructions[writers_[base->index].front()];
-    const std::string_view name = name_of(writer);
+    const std::string_view name = mnemonic(writer);
     const std::vector<Operand>& operands = writer.operands;
     if (name == "add" && operands.size() == 3 && operands[2].form == Operand::Form::kInteger) {
       offset += operands[2].value;
@@ -84,7 +84,7 @@ void ValueFlow::add_results(const Operand& operand, std::uint32_t instruction) {
 
 void ValueFlow::add(std::uint32_t index) {
   const Instruction& instruction = function_.instructions[index];
-  const std::string_view name = name_of(instruction);
+  const std::string_view name = mnemonic(instruction);
   if (instruction.guard) add_reader(*instruction.guard, {index});
   for (const Operand& operand : instruction.operands) {
     const bool is_first = &operand == &instruction.operands.front();
@@ -111,7 +111,7 @@ ValueFlow::Span ValueFlow::decided_by(std::uint32_t branch) const {
   const auto last = std::uint32_t(function_.instructions.size() - 1);
   Span span{branch, std::min(branch + 1, last)};
   for (const std::uint32_t index : {span.first, span.last}) {
-    const std::optional<std::uint32_t> target = target_of(function_.instructions[index]);
+    const std::optional<std::uint32_t> target = branch_target(function_.instructions[index]);
     if (target && *target > span.last) span.last = std::min(*target - 1, last);
   }
   return span;

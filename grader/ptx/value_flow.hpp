@@ -63,10 +63,10 @@ class ValueFlow {
 };
 
 /// `ld` of `ld.volatile.u32`.
-[[nodiscard]] std::string_view name_of(const Instruction& instruction);
+[[nodiscard]] std::string_view mnemonic(const Instruction& instruction);
 
 /// Where a `bra` goes. Nothing for another instruction.
-[[nodiscard]] std::optional<std::uint32_t> target_of(const Instruction& instruction);
+[[nodiscard]] std::optional<std::uint32_t> branch_target(const Instruction& instruction);
 
 /// The operands of a `call`.
 struct CallOperands {

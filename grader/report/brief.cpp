@@ -23,7 +23,7 @@ std::string format_brief(std::span<const Finding> findings, const std::string& f
     std::vector<Label> places = places_of(finding);
     std::erase_if(places, [](const Label& place) { return place.where.file.empty(); });
     const SourceLocation first = places.empty() ? SourceLocation{file} : places.front().where;
-    text += brief_line(first, finding.severity == Severity::kError ? "error" : "warning",
+    text += brief_line(first, severity_name(finding.severity),
                        fmt::format("{} [{}]", finding.message, kind_name(finding.kind)));
     for (const Label& place : places) {
       if (!place.text.empty()) text += brief_line(place.where, "note", place.text);

@@ -90,8 +90,7 @@ class FindingText {
  private:
   void add_heading() {
     const std::string lead =
-        fmt::format("{}[{}]: ", finding_.severity == Severity::kError ? "error" : "warning",
-                    kind_name(finding_.kind));
+        fmt::format("{}[{}]: ", severity_name(finding_.severity), kind_name(finding_.kind));
     std::string message = printable(finding_.message);
     if (style_.is_narrow()) {
       message = wrap(lead, message, style_.width).substr(lead.size());

@@ -85,7 +85,7 @@ void read_parts(const Json& json, grade::Result& result) {
 
 Json finding_to_json(const Finding& finding) {
   return {{"kind", kind_name(finding.kind)},
-          {"severity", finding.severity == Severity::kError ? "error" : "warning"},
+          {"severity", severity_name(finding.severity)},
           {"message", finding.message},
           {"locations", json_list(places_of(finding), label_json)},
           {"why", finding.why},

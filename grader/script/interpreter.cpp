@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "script/sandbox.hpp"
+#include "script/lua_state.hpp"
 #include "script/stack.hpp"
 
 namespace cdplab::script {
@@ -12,7 +12,7 @@ namespace {
 
 /// Starts a message with the innermost line of the script, unless it names a line already.
 int place_message(lua_State* lua) {
-  const Sandbox& sandbox = Sandbox::of(lua);
+  const LuaState& sandbox = LuaState::of(lua);
   std::string message = lua_isstring(lua, 1) != 0 ? lua_tostring(lua, 1) : "error() needs a text";
   const bool is_placed = std::ranges::any_of(sandbox.paths, [&](const auto& file) {
     return message.starts_with(file.first + ':') || message.starts_with(file.second + ':');
@@ -37,19 +37,10 @@ int push_global(lua_State* lua, const std::string& name) {
 
 }  // namespace
 
-Interpreter::Interpreter(const Budget& budget, Modules modules)
-    : sandbox_(std::make_unique<Sandbox>(budget, std::move(modules))) {}
+Interpreter::Interpreter(const ScriptLimits& budget, Modules modules)
+    : sandbox_(std::make_unique<LuaState>(budget, std::move(modules))) {}
 
 Interpreter::~Interpreter() = default;
-
-void Interpreter::set_global(const std::string& name, const Value& value) {
-  lua_State* lua = sandbox_->lua;
-  lua_pushglobaltable(lua);
-  lua_pushstring(lua, name.c_str());
-  push(lua, value);
-  lua_rawset(lua, -3);
-  lua_pop(lua, 1);
-}
 
 Value Interpreter::global(const std::string& name) {
   push_global(sandbox_->lua, name);

@@ -17,22 +17,21 @@ struct lua_State;
 namespace cdplab::script {
 
 /// For the whole life of an interpreter.
-struct Budget {
+struct ScriptLimits {
   std::uint64_t instructions = 1'000'000'000;
   std::size_t bytes = std::size_t{512} << 20;
 };
 
-struct Sandbox;
+struct LuaState;
 
 /// For one thread at a time. Whatever runs a script throws ScriptError.
 class Interpreter {
  public:
-  explicit Interpreter(const Budget& budget = {}, Modules modules = {});
+  explicit Interpreter(const ScriptLimits& budget = {}, Modules modules = {});
   ~Interpreter();
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 
-  void set_global(const std::string& name, const Value& value);
   /// Nil if there is none.
   [[nodiscard]] Value global(const std::string& name);
   [[nodiscard]] bool has_function(const std::string& name);
@@ -56,7 +55,7 @@ class Interpreter {
   void call_protected(int arguments);
   [[nodiscard]] Value pop(const std::string& what);
 
-  std::unique_ptr<Sandbox> sandbox_;
+  std::unique_ptr<LuaState> sandbox_;
 };
 
 }  // namespace cdplab::script

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "script/sandbox.hpp"
+#include "script/lua_state.hpp"
 #include "script/stack.hpp"
 
 namespace cdplab::script {
@@ -207,7 +207,7 @@ int print_to_standard_error(lua_State* lua) {
 }
 
 int load_module(lua_State* lua) {
-  Sandbox& sandbox = Sandbox::of(lua);
+  LuaState& sandbox = LuaState::of(lua);
   const std::string name = lua_tostring(lua, 1);
   const auto found = sandbox.modules.find(name);
   if (found == sandbox.modules.end()) {

@@ -4,7 +4,7 @@ script_needs = [base_dep, lua_dep]
 script_dep = declare_dependency(
   link_with: static_library(
     'script',
-    files('interpreter.cpp', 'library.cpp', 'sandbox.cpp', 'stack.cpp', 'value.cpp'),
+    files('interpreter.cpp', 'library.cpp', 'lua_state.cpp', 'stack.cpp', 'value.cpp'),
     dependencies: script_needs,
   ),
   dependencies: script_needs,

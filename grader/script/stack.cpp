@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "script/sandbox.hpp"
+#include "script/lua_state.hpp"
 
 namespace cdplab::script {
 namespace {
@@ -51,7 +51,7 @@ struct Pusher {
   }
 
   void operator()(const Function& function) const {
-    lua_pushlightuserdata(lua, &Sandbox::of(lua).functions.emplace_back(function));
+    lua_pushlightuserdata(lua, &LuaState::of(lua).functions.emplace_back(function));
     lua_pushcclosure(lua, guarded<call_function>, 1);
   }
 };
@@ -117,7 +117,7 @@ Value value_at(lua_State* lua, int index, int depth) {
 }  // namespace
 
 int call_guarded(lua_State* lua, lua_CFunction body) {
-  Sandbox& sandbox = Sandbox::of(lua);
+  LuaState& sandbox = LuaState::of(lua);
   const bool was_running = std::exchange(sandbox.script_is_running, false);
   int results = -1;
   try {
@@ -130,10 +130,10 @@ int call_guarded(lua_State* lua, lua_CFunction body) {
   return results < 0 ? lua_error(lua) : results;
 }
 
-void*& owner_of(lua_State* lua) { return Sandbox::of(lua).owner; }
+void*& owner_of(lua_State* lua) { return LuaState::of(lua).owner; }
 
 void spend(lua_State* lua, std::uint64_t instructions) {
-  Sandbox& sandbox = Sandbox::of(lua);
+  LuaState& sandbox = LuaState::of(lua);
   sandbox.instructions += instructions;
   if (sandbox.instructions <= sandbox.budget.instructions) return;
   throw std::runtime_error(fmt::format("the script did not end within its {} instructions",

@@ -73,7 +73,7 @@ enum class UnsetRule : std::uint8_t {
 };
 
 /// What a register means to the loops that write it.
-enum class Role : std::uint8_t {
+enum class RegisterRole : std::uint8_t {
   kScratch,  ///< Its value never leaves a stretch that has a Shortcut, which need not write it.
   kInert,    ///< Nothing but other such registers depends on it, as with a sum or a count of tries.
   kOrdinary,
@@ -174,7 +174,7 @@ struct Function {
   std::vector<FrameSpan> parameters;
   FrameSpan result;
   std::uint32_t registers = kFirstFreeSlot;
-  std::vector<Role> roles;  ///< By register.
+  std::vector<RegisterRole> roles;  ///< By register.
   std::uint32_t frame_bytes = 0;
   std::uint32_t addressable_bytes = 0;      ///< The start of the frame, which pointers may reach.
   std::vector<std::uint32_t> shared_slots;  ///< The shared variables that it names.

@@ -14,11 +14,11 @@ std::uint64_t hash_of(const Element* elements, std::size_t count) {
 }
 
 std::uint64_t fingerprint_of(const Frame& frame) {
-  const std::vector<Role>& roles = frame.function->roles;
+  const std::vector<RegisterRole>& roles = frame.function->roles;
   std::uint64_t hash =
       std::hash<const Op*>{}(frame.call) ^ hash_of(frame.bytes.data(), frame.bytes.size());
   for (std::size_t slot = 0; slot < roles.size(); ++slot) {
-    if (roles[slot] > Role::kInert)
+    if (roles[slot] > RegisterRole::kInert)
       hash = hash * 31 + hash_of(&frame.values[slot * frame.width], frame.width);
   }
   return hash;

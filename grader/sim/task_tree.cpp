@@ -48,7 +48,8 @@ TaskId TaskTree::enqueue(Task draft, Thread launcher) {
   task.previous = std::exchange(streams_[task.stream].last, task.id);
   const Task& maker = launcher.block != nullptr ? *launcher.block->task : parent;
   task.generation = maker.generation + (launcher.block != nullptr ? 1 : 0);
-  // A sibling graph is no descendant of its launcher, but a line longer than the list must repeat.
+  // A sibling graph does not descend from its launcher, so the ancestors miss it. But a chain of
+  // more launches than the program has functions must repeat one.
   task.is_recursive = maker.is_recursive || repeats_an_ancestor(task) ||
                       task.generation > machine_.code.functions.size();
   ++open_tasks_;

@@ -27,7 +27,7 @@ struct Undefined {
 };
 
 /// Lanes whose result depends on an undefined value.
-struct Doubt {
+struct UndefinedLanes {
   LaneMask lanes = 0;
   OriginId origin = kNeverWritten;
 };
@@ -36,7 +36,7 @@ struct Doubt {
 struct Lap {
   const Op* op = nullptr;
   unsigned lane = 0;
-  std::uint64_t deciding = 0;  ///< A hash of the registers with that Role.
+  std::uint64_t deciding = 0;  ///< A hash of the registers with that RegisterRole.
   std::uint64_t all = 0;
   std::uint64_t changes = 0;  ///< As Progress counts them.
 };
@@ -63,7 +63,7 @@ struct Frame {
   std::vector<std::uint8_t> bytes;    ///< Local variables and parameters, lane after lane.
   std::vector<std::uint8_t> written;  ///< As Region::written.
   OriginMap origins;
-  Doubt doubt;  ///< About what it returns.
+  UndefinedLanes doubt;  ///< About what it returns.
 
   /// A library's operation is told at the user's line that called it.
   [[nodiscard]] Site site_of(const Op& op) const { return op.site != 0 ? op.site : call_site; }

@@ -78,16 +78,6 @@ void gather_loops(const std::vector<Indices>& successors, Indices& order) {
 
 }  // namespace
 
-std::string_view mnemonic(const ptx::Instruction& instruction) {
-  return std::string_view(instruction.opcode).substr(0, instruction.opcode.find('.'));
-}
-
-std::optional<std::uint32_t> branch_target(const ptx::Instruction& instruction) {
-  const bool is_branch = mnemonic(instruction) == "bra" && instruction.operands.size() == 1 &&
-                         instruction.operands[0].form == ptx::Operand::Form::kLabel;
-  return is_branch ? std::optional(instruction.operands[0].index) : std::nullopt;
-}
-
 std::vector<BasicBlock> ordered_blocks(const ptx::Function& function) {
   const std::vector<ptx::Instruction>& body = function.instructions;
   const std::vector<BasicBlock> blocks = cut_into_blocks(body);

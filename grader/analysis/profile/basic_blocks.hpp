@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ptx/module.hpp"
+#include "ptx/value_flow.hpp"
 
 namespace cdplab::analysis {
 
@@ -17,12 +17,6 @@ struct BasicBlock {
   std::uint32_t end = 0;
   bool falls_through = false;  ///< Lanes may go on at instruction `end`.
 };
-
-/// The opcode without its suffixes.
-[[nodiscard]] std::string_view mnemonic(const ptx::Instruction& instruction);
-
-/// Where a `bra` goes.
-[[nodiscard]] std::optional<std::uint32_t> branch_target(const ptx::Instruction& instruction);
 
 /// The blocks that can be reached. The simulator runs the lanes that are furthest behind first, so
 /// they meet where a card's do only if each block precedes those it leads to and each loop is in

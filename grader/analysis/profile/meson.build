@@ -10,7 +10,7 @@ analysis_dep = declare_dependency(
       'instruction_cost.cpp',
       'probed_program.cpp',
       'profiler.cpp',
-      'request.cpp',
+      'lane_pattern.cpp',
       'request_cost.cpp',
       'savings.cpp',
       'task_log.cpp',

@@ -76,7 +76,7 @@ double MemorySystem::to_local(const Request& request) {
   for (const unsigned lane : sim::EachLane(probe.lanes)) {
     offsets[lane] = std::uint32_t(probe.addresses[lane]);
   }
-  Pattern& pattern = pattern_of(request);
+  LanePattern& pattern = pattern_of(request);
   pattern.fit(probe.lanes, offsets.data(), request.use.bytes);
   const unsigned words = std::max(1, request.use.bytes / 4);
   const unsigned lines = pattern.distinct * words;
@@ -91,7 +91,7 @@ double MemorySystem::to_local(const Request& request) {
 
 RequestCost MemorySystem::to_shared(const Request& request, sim::LaneMask lanes) {
   const MemoryUse& use = request.use;
-  Pattern& pattern = pattern_of(request);
+  LanePattern& pattern = pattern_of(request);
   pattern.fit(lanes, request.probe.addresses, use.bytes);
   unsigned wavefronts =
       use.sort == UseSort::kLoad ? pattern.wavefronts_to_load : pattern.wavefronts_to_store;
@@ -123,7 +123,7 @@ RequestCost MemorySystem::to_shared(const Request& request, sim::LaneMask lanes)
 
 RequestCost MemorySystem::to_global(const Request& request, sim::LaneMask lanes) {
   const bool is_load = request.use.sort == UseSort::kLoad;
-  Pattern& pattern = pattern_of(request);
+  LanePattern& pattern = pattern_of(request);
   const sim::Address base = pattern.fit(lanes, request.probe.addresses, request.use.bytes);
   Traffic traffic;
   LinePart part;
@@ -188,7 +188,7 @@ void MemorySystem::store_line(const Request& request, LinePart part, Traffic& tr
 }
 
 RequestCost MemorySystem::global_atomic(const Request& request, sim::LaneMask lanes) {
-  Pattern& pattern = pattern_of(request);
+  LanePattern& pattern = pattern_of(request);
   const sim::Address base = pattern.fit(lanes, request.probe.addresses, request.use.bytes);
   count(request, &Counters::global_atomics, sim::count_lanes(lanes));
   // Each turn updates one sector, and each address in it at most once.

@@ -8,7 +8,7 @@
 #include "analysis/profile/caches.hpp"
 #include "analysis/profile/grid_tally.hpp"
 #include "analysis/profile/instruction_cost.hpp"
-#include "analysis/profile/request.hpp"
+#include "analysis/profile/lane_pattern.hpp"
 #include "model/profile.hpp"
 #include "sim/observer.hpp"
 
@@ -65,13 +65,13 @@ class MemorySystem {
   RequestCost global_atomic(const Request& request, sim::LaneMask lanes);
   void load_line(const Request& request, LinePart part, Traffic& traffic);
   void store_line(const Request& request, LinePart part, Traffic& traffic);
-  [[nodiscard]] Pattern& pattern_of(const Request& request) {
+  [[nodiscard]] LanePattern& pattern_of(const Request& request) {
     return patterns_[request.probe.number % kPatterns];
   }
 
   const CardCosts& card_;
   Caches caches_;
-  std::vector<Pattern> patterns_;
+  std::vector<LanePattern> patterns_;
 };
 
 }  // namespace cdplab::analysis

@@ -40,7 +40,7 @@ std::string with_names_of(std::string_view own, std::string other) {
 }  // namespace
 
 Finished build_host_entry(const Workshop& workshop, const Unit& unit, Build& build) {
-  // The optimised device code is for counters and cards. Made meanwhile, it takes no longer.
+  // Counters and cards need optimised device code. It is built in parallel, so it adds no wait.
   std::future<Pass> optimizing = std::async(std::launch::async, [&] {
     const TemporaryFolder aside;
     return run_pass({workshop.toolkit, workshop.sandbox, aside.path(), workshop.limits}, unit,
@@ -50,6 +50,7 @@ Finished build_host_entry(const Workshop& workshop, const Unit& unit, Build& bui
   for (const std::string& flag : host_code_flags()) arguments.push_back("-Xcompiler=" + flag);
   const Pass plain = run_pass(workshop, unit, arguments);
   if (!plain.nvcc.exit.succeeded()) return plain.nvcc;
+  const Pass optimized = optimizing.get();  // Linking forks a worker, so no other thread may run.
 
   HostProgram program{
       .files = {{.name = kSourceName, .compiled_path = workshop.folder / kSourceName}},
@@ -57,7 +58,6 @@ Finished build_host_entry(const Workshop& workshop, const Unit& unit, Build& bui
   Finished linker = link_program(workshop, {{"submission.o", true}},
                                  {"-shared", "-Wl,-z,defs,-Bsymbolic"}, program);
   if (!linker.exit.succeeded()) return linker;
-  const Pass optimized = optimizing.get();
   if (!optimized.nvcc.exit.succeeded()) return optimized.nvcc;
   program.optimized_ptx = with_names_of(plain.ptx, optimized.ptx);
   build.ptx = plain.ptx;

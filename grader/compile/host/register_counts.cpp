@@ -1,6 +1,5 @@
 #include "compile/host/register_counts.hpp"
 
-#include <charconv>
 #include <string_view>
 
 #include "base/files.hpp"
@@ -41,9 +40,7 @@ std::optional<int> RegisterCounts::operator()(const std::string& symbol, std::si
   const std::string_view report = known->second;
   const std::size_t entry = report.find("entry function '" + symbol + "'");
   if (entry == std::string_view::npos) return std::nullopt;
-  const std::string_view digits = between(report.substr(entry), "Used ", " registers");
-  int count = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  const int count = number_after(report.substr(entry), "Used ");
   return count > 0 ? std::optional(count) : std::nullopt;
 }
 

@@ -57,9 +57,9 @@ inline cudaError_t cudaMemAdvise(const void* p, size_t n, cudaMemoryAdvise advic
 #endif
 )";
 
-// nvcc's defaults, which most programs are written for, first with fewer headers. Then older calls
-// and newer language. Last an H100's own instructions, since libraries would then use some that the
-// simulator lacks.
+// Tried in this order until one compiles: nvcc's defaults with fewer headers; its defaults; C++20
+// with the calls that CUDA 13 removed; and compute_90. That comes last, since libraries then use
+// instructions that the simulator lacks.
 constexpr Dialect kLeanDialect = {75, "c++17", "", true};
 constexpr Dialect kUsualDialect = {75, "c++17", ""};
 constexpr Dialect kLenientDialect = {75, "c++20", kRemovedCalls};

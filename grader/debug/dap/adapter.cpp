@@ -56,7 +56,7 @@ void Adapter::print(const char* category, const std::string& text) {
   if (!text.empty()) send_event("output", {{"category", category}, {"output", text}});
 }
 
-Session& Adapter::session() {
+Debugger& Adapter::session() {
   if (!session_) throw InputError("nothing has been launched");
   return *session_;
 }

@@ -6,7 +6,8 @@
 
 namespace cdplab::debug::dap {
 
-Json EditorBreakpoints::apply(const Group& group, Wish& wish, Session* session) const {
+Json EditorBreakpoints::apply(const Group& group, RequestedBreakpoint& wish,
+                              Debugger* session) const {
   Json answer = {{"id", wish.id}, {"verified", false}};
   if (wish.asked.contains("line")) answer["line"] = wish.asked["line"];
   if (session == nullptr) return answer;
@@ -39,32 +40,33 @@ Json EditorBreakpoints::apply(const Group& group, Wish& wish, Session* session) 
   return answer;
 }
 
-Json EditorBreakpoints::set(const std::string& command, const Json& arguments, Session* session) {
+Json EditorBreakpoints::set(const std::string& command, const Json& arguments, Debugger* session) {
   const Json source = arguments.value("source", Json::object());
   const Group group(command, source.value("path", source.value("name", "")));
   const auto wanted = arguments.value("breakpoints", std::vector<Json>());
-  std::vector<Wish>& wishes = groups_[group];
-  for (const Wish& old : wishes) {
+  std::vector<RequestedBreakpoint>& wishes = groups_[group];
+  for (const RequestedBreakpoint& old : wishes) {
     if (session != nullptr && session->breakpoints().all().contains(old.session_id))
       session->breakpoints().remove(old.session_id);
   }
   wishes.clear();
   Json answers = Json::array();
   for (const Json& asked : wanted)
-    answers.push_back(apply(group, wishes.emplace_back(Wish{++last_id_, asked}), session));
+    answers.push_back(
+        apply(group, wishes.emplace_back(RequestedBreakpoint{++last_id_, asked}), session));
   return {{"breakpoints", answers}};
 }
 
-std::vector<Json> EditorBreakpoints::apply_all(Session& session) {
+std::vector<Json> EditorBreakpoints::apply_all(Debugger& session) {
   std::vector<Json> answers;
   for (auto& [group, wishes] : groups_) {
-    for (Wish& wish : wishes) answers.push_back(apply(group, wish, &session));
+    for (RequestedBreakpoint& wish : wishes) answers.push_back(apply(group, wish, &session));
   }
   return answers;
 }
 
 Json EditorBreakpoints::offer_watch(const Json& arguments, const Inspector& inspector,
-                                    Session& session) {
+                                    Debugger& session) {
   try {
     const Value value = inspector.value_in(arguments);
     require_watchable(value);
@@ -80,7 +82,7 @@ Json EditorBreakpoints::offer_watch(const Json& arguments, const Inspector& insp
 
 int EditorBreakpoints::editor_id(int session_id) const {
   for (const auto& [group, wishes] : groups_) {
-    for (const Wish& wish : wishes) {
+    for (const RequestedBreakpoint& wish : wishes) {
       if (session_id != 0 && wish.session_id == session_id) return wish.id;
     }
   }

@@ -15,13 +15,13 @@ class EditorBreakpoints {
  public:
   /// Replaces a group, and gives the response's body.
   /// @param session Null before the launch.
-  [[nodiscard]] Json set(const std::string& command, const Json& arguments, Session* session);
+  [[nodiscard]] Json set(const std::string& command, const Json& arguments, Debugger* session);
   /// Sets those that came before the launch. @return What became of each.
-  [[nodiscard]] std::vector<Json> apply_all(Session& session);
+  [[nodiscard]] std::vector<Json> apply_all(Debugger& session);
 
   /// The response to `dataBreakpointInfo`.
   [[nodiscard]] Json offer_watch(const Json& arguments, const Inspector& inspector,
-                                 Session& session);
+                                 Debugger& session);
 
   /// The editor's number for one of the session's; 0 if it was set in the console.
   [[nodiscard]] int editor_id(int session_id) const;
@@ -29,7 +29,7 @@ class EditorBreakpoints {
   int first_line = 1;  ///< 1 or 0, as the editor counts.
 
  private:
-  struct Wish {
+  struct RequestedBreakpoint {
     int id = 0;
     Json asked;
     int session_id = 0;
@@ -38,9 +38,9 @@ class EditorBreakpoints {
   /// The command, and the file if it has one.
   using Group = std::pair<std::string, std::string>;
 
-  [[nodiscard]] Json apply(const Group& group, Wish& wish, Session* session) const;
+  [[nodiscard]] Json apply(const Group& group, RequestedBreakpoint& wish, Debugger* session) const;
 
-  std::map<Group, std::vector<Wish>> groups_;
+  std::map<Group, std::vector<RequestedBreakpoint>> groups_;
   std::map<std::string, std::pair<Value, Anchor>> watchable_;  ///< By `dataId`.
   int last_id_ = 0;
 };

@@ -61,7 +61,7 @@ Json source_json(const SourceFile& file) {
   return {{"name", file.path.filename().string()}, {"path", file.path.string()}};
 }
 
-Inspector::Inspector(Session& session, int first_line)
+Inspector::Inspector(Debugger& session, int first_line)
     : session_(session), first_line_(first_line), threads_{session.thread()} {
   for (const sim::ThreadId thread : session.replay().threads().live(kMostThreads)) {
     if (thread != threads_.front()) threads_.push_back(thread);

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "execute/gpu/session.hpp"
+#include "execute/gpu/card_session.hpp"
 
 namespace cdplab::gpu {
 

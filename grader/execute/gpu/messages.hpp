@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "execute/gpu/session.hpp"
+#include "execute/gpu/card_session.hpp"
 
 namespace cdplab::gpu {
 

@@ -7,7 +7,7 @@
 
 #include "base/child.hpp"
 #include "execute/gpu/card.hpp"
-#include "execute/gpu/session.hpp"
+#include "execute/gpu/card_session.hpp"
 
 namespace cdplab::gpu {
 

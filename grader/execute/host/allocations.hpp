@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "execute/host/host_memory.hpp"
 #include "execute/host/managed_state.hpp"
+#include "execute/host/process_memory.hpp"
 #include "execute/host/refusal.hpp"
 #include "sim/device.hpp"
 

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "execute/host/calls.hpp"
+#include "execute/host/api_functions.hpp"
 #include "execute/host/session.hpp"
 
 namespace cdplab::execute::host {

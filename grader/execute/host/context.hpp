@@ -55,7 +55,7 @@ class InterruptWatch final : public sim::Observer {
 
 struct Context {
   Context(const sim::Program& program, const sim::Schedule& schedule, const WorkLimits& limits,
-          Standard standard, Hooks hooks, HostMemory& host, SharedMemory& shared)
+          Standard standard, Hooks hooks, ProcessMemory& host, SharedMemory& shared)
       : checked(program, schedule, limits, standard, with_own(std::move(hooks)), &host),
         memory(device, shared) {}
 

@@ -2,7 +2,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "execute/host/calls.hpp"
+#include "execute/host/api_functions.hpp"
 #include "execute/host/session.hpp"
 
 namespace cdplab::execute::host {
@@ -31,7 +31,7 @@ std::optional<std::uint64_t> dispatch(const Message& message) {
 #define CDPLAB_CALL(name)      \
   case wire::kNumberOf_##name: \
     return unpack_and_call(::name, message.payload);
-#include "execute/host/calls.inc"
+#include "execute/host/api_functions.inc"
 #undef CDPLAB_CALL
     default: return std::nullopt;
   }

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "base/errors.hpp"
-#include "execute/host/provenance.hpp"
+#include "execute/host/result_tracer.hpp"
 #include "execute/host/session.hpp"
 #include "execute/job_arrays.hpp"
 #include "sim/machine.hpp"
@@ -53,7 +53,7 @@ std::vector<sim::Address> place_arrays(Session& session, const Job& job) {
   return addresses;
 }
 
-sim::Address place_arguments(HostMemory& memory, const Job& job,
+sim::Address place_arguments(ProcessMemory& memory, const Job& job,
                              const std::vector<sim::Address>& arrays) {
   std::vector<sim::Address> places;
   for (const Argument& argument : job.arguments) {
@@ -124,7 +124,7 @@ void add_leaks(const Allocations& memory, HostFindings& findings) {
 
 Run simulate(const compile::HostProgram& host, const sim::Program& program, const Job& job,
              const sim::Schedule& schedule, Confinement confinement, const Hooks& hooks) {
-  host::Provenance provenance(job);
+  host::ResultTracer provenance(job);
   std::size_t shared_bytes = 3 * job.work_limits.memory_bytes + (std::size_t{16} << 20);
   for (const Array& array : job.arrays) shared_bytes += 2 * array.bytes.size();
   host::Setup setup{.host = host,
@@ -152,7 +152,7 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
   for (std::size_t index = 0; index < job.arrays.size(); ++index) {
     const Array& array = job.arrays[index];
     const sim::Address start = addresses[index];
-    const host::Provenance::HostCopy copy = provenance.last_copy_into(start, array.bytes.size());
+    const host::ResultTracer::HostCopy copy = provenance.last_copy_into(start, array.bytes.size());
     Site written_at = copy.site;
     if (host::is_on_host(job, array)) {
       run.arrays.push_back(host::result_on_host(array, session.shared().data(start, 0)));

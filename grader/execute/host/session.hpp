@@ -12,8 +12,8 @@
 #include "execute/host/allowance.hpp"
 #include "execute/host/context.hpp"
 #include "execute/host/host_findings.hpp"
-#include "execute/host/host_memory.hpp"
 #include "execute/host/host_run.hpp"
+#include "execute/host/process_memory.hpp"
 #include "execute/host/registry.hpp"
 
 namespace cdplab::execute::host {
@@ -63,7 +63,7 @@ class Session {
   [[nodiscard]] HostFindings& findings() { return findings_; }
   [[nodiscard]] Allowance& allowance() { return allowance_; }
   [[nodiscard]] SharedMemory& shared() { return shared_; }
-  [[nodiscard]] HostMemory& memory() { return memory_; }
+  [[nodiscard]] ProcessMemory& memory() { return memory_; }
 
   /// It is made when it is first needed.
   [[nodiscard]] Context& context();
@@ -116,7 +116,7 @@ class Session {
   Allowance allowance_;
   SharedMemory shared_{setup_.shared_bytes};
   HostProcess process_{setup_.host, setup_.launch, shared_.descriptor()};
-  HostMemory memory_{process_, shared_, [this] { return await_answer(); }};
+  ProcessMemory memory_{process_, shared_, [this] { return await_answer(); }};
   Registry registry_;
   HostFindings findings_;
   std::unique_ptr<Context> context_;
@@ -133,7 +133,7 @@ class Session {
   bool is_running_ahead_ = false;
 };
 
-/// Calls the function of calls.inc that a request names, with the arguments in its payload.
+/// Calls the function of api_functions.inc that a request names, with the arguments in its payload.
 /// @return Nothing if there is no such function, or they do not fit it.
 [[nodiscard]] std::optional<std::uint64_t> dispatch(const Message& message);
 

@@ -155,7 +155,7 @@ void check_direction(bool is_valid) {
 }
 
 // The call may return before the copy runs, and the program may then change its array.
-void stage(HostMemory& memory, sim::Copy& copy) {
+void stage(ProcessMemory& memory, sim::Copy& copy) {
   allowance().keep(copy.bytes * copy.rows);
   Bytes buffer(copy.bytes * copy.rows);
   for (std::size_t row = 0; row < copy.rows; ++row) {

@@ -18,7 +18,7 @@ inline constexpr std::size_t kLargestPayload = std::size_t{1} << 20;
 
 enum class Ask : std::uint32_t {
   kHello,        ///< `value` is where the shared memory lies.
-  kCall,         ///< `number` is its place in calls.inc. The payload has its arguments.
+  kCall,         ///< `number` is its place in api_functions.inc. The payload has its arguments.
   kLaunch,       ///< The same, written with `<<<...>>>`.
   kAnswer,       ///< To an order.
   kEmptyLog,     ///< Control::log is full.

@@ -75,7 +75,7 @@ Grouping grouping_at(const View& view, int place) {
 int push_footprints(View& view, Handle array, FootprintMaker& maker) {
   const std::size_t first = view.footprints.size();
   for (Footprint& footprint : maker.finish(length_of(view, array))) {
-    // Patterns are paid for dearly, so that the budget also bounds the memory that they take.
+    // An instruction for each byte of a pattern, so that the budget also bounds their memory.
     script::spend(view.lua, footprint.accesses / kAccessesPerInstruction +
                                 footprint.patterns.size() * sizeof(AccessPattern));
     view.footprints.push_back(std::move(footprint));

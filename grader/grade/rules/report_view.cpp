@@ -16,26 +16,26 @@ namespace cdplab::grade {
 namespace {
 
 /// A thread at a line of the answer.
-struct Deed {
+struct ThreadAtSite {
   Site site = 0;
   ThreadRef thread;
 };
 
-std::optional<Deed> deed_of(const View& view, Handle handle) {
+std::optional<ThreadAtSite> deed_of(const View& view, Handle handle) {
   if (handle.type == HandleType::kAccess) {
-    return Deed{view.access(handle.index).site, view.access(handle.index).thread};
+    return ThreadAtSite{view.access(handle.index).site, view.access(handle.index).thread};
   }
   if (handle.type == HandleType::kFootprint) {
     const AccessPattern& earliest = view.footprints[handle.index].patterns.front();
-    return Deed{earliest.site, earliest.thread};
+    return ThreadAtSite{earliest.site, earliest.thread};
   }
   if (handle.type == HandleType::kLine) {
     const Printed& call = *view.evidence->lines[handle.index].call;
-    return Deed{call.site, call.thread};
+    return ThreadAtSite{call.site, call.thread};
   }
   if (handle.type != HandleType::kLaunch) return std::nullopt;
   const Grid& grid = view.evidence->run.grids[handle.index];
-  return Deed{grid.launch_site, grid.launcher};
+  return ThreadAtSite{grid.launch_site, grid.launcher};
 }
 
 /// As C++ shows them: 2 for 2.0, and 0.1 for the `float` that is nearest to it.
@@ -102,7 +102,7 @@ void add_label(const View& view, Finding& finding) {
     finding.grids.push_back(place->index);
     return;
   }
-  const std::optional<Deed> deed = place ? deed_of(view, *place) : std::nullopt;
+  const std::optional<ThreadAtSite> deed = place ? deed_of(view, *place) : std::nullopt;
   if (!deed) {
     throw std::invalid_argument("a label starts with an access, footprint, line, launch or grid");
   }

@@ -57,8 +57,8 @@ class RuleCheck : public Check {
     return usual && !is_right ? verdict_on(evidence).work_done.value_or(*usual) : usual;
   }
 
-  [[nodiscard]] bool is_evaded(const Evidence& evidence) const override {
-    return verdict_on(evidence).is_evaded;
+  [[nodiscard]] bool is_left_to_one_grid(const Evidence& evidence) const override {
+    return verdict_on(evidence).is_left_to_one_grid;
   }
 
   [[nodiscard]] std::vector<std::uint32_t> wrong_elements(const Evidence& evidence,

@@ -242,7 +242,7 @@ ViewMembers run_members() {
       {"work_done", kMethod, set_work_done},
       {"left_to_one_grid", kMethod,
        [](View& view, Handle /*run*/) {
-         view.verdict.is_evaded = true;
+         view.verdict.is_left_to_one_grid = true;
          return 0;
        }},
   };

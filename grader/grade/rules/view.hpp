@@ -27,7 +27,7 @@ namespace cdplab::grade {
 struct RuleVerdict {
   Findings findings;
   std::optional<double> work_done;
-  bool is_evaded = false;
+  bool is_left_to_one_grid = false;
   std::map<std::size_t, std::vector<std::uint32_t>> wrong_elements;  ///< By array.
 };
 

@@ -61,7 +61,7 @@ Json fork_data(const Run& run, GridIndex first, GridIndex second) {
 
 Json finding_data(const Finding& finding, const Run* run) {
   Json data = {{"kind", kind_name(finding.kind)},
-               {"severity", finding.severity == Severity::kError ? "error" : "warning"},
+               {"severity", severity_name(finding.severity)},
                {"message", finding.message},
                {"why", finding.why},
                {"fix", finding.fix},

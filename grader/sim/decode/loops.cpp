@@ -62,8 +62,8 @@ Slice slice_for(std::vector<Slot> open, const Writers& writers) {
 
 }  // namespace
 
-std::vector<Role> study_loops(Function& function) {
-  std::vector<Role> roles(function.registers, Role::kOrdinary);
+std::vector<RegisterRole> study_loops(Function& function) {
+  std::vector<RegisterRole> roles(function.registers, RegisterRole::kOrdinary);
   std::vector<Slot> effective;
   std::vector<Slot> deciding;
   for (const std::span<Op> loop : outermost_loops(function)) {
@@ -75,7 +75,7 @@ std::vector<Role> study_loops(Function& function) {
       add_what_decides(op, of_course);
       for_each_result(op, [&](Slot slot) {
         writers[slot].push_back(&op);
-        roles[slot] = Role::kInert;
+        roles[slot] = RegisterRole::kInert;
       });
     }
     const Slice effects = slice_for(std::move(of_effects), writers);
@@ -85,8 +85,8 @@ std::vector<Role> study_loops(Function& function) {
     deciding.insert(deciding.end(), course.registers.begin(), course.registers.end());
     for (Op& op : loop) op.in_closed_loop = true;
   }
-  for (const Slot slot : effective) roles[slot] = Role::kOrdinary;
-  for (const Slot slot : deciding) roles[slot] = Role::kDeciding;
+  for (const Slot slot : effective) roles[slot] = RegisterRole::kOrdinary;
+  for (const Slot slot : deciding) roles[slot] = RegisterRole::kDeciding;
   return roles;
 }
 

@@ -9,6 +9,6 @@
 namespace cdplab::sim {
 
 /// Sets Op::in_closed_loop. @return The role of each register.
-[[nodiscard]] std::vector<Role> study_loops(Function& function);
+[[nodiscard]] std::vector<RegisterRole> study_loops(Function& function);
 
 }  // namespace cdplab::sim

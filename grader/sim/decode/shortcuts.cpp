@@ -93,7 +93,8 @@ class Simplifier {
     std::vector<Slot> wanted;
     for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
       const Slot result = step->results[0];
-      if (std::erase(wanted, result) == 0 && function_.roles[result] == Role::kScratch) continue;
+      if (std::erase(wanted, result) == 0 && function_.roles[result] == RegisterRole::kScratch)
+        continue;
       for_each_source(*step, [&](Slot slot) { wanted.push_back(slot); });
       needed.push_back(*step);
     }
@@ -181,14 +182,14 @@ Shortcut shortcut_for(std::span<const Op> stretch, const Function& function,
     simplifier.add(op);
   }
   std::erase_if(shortcut.outputs,
-                [&](Slot slot) { return function.roles[slot] == Role::kScratch; });
+                [&](Slot slot) { return function.roles[slot] == RegisterRole::kScratch; });
   shortcut.steps = simplifier.needed_steps();
   return shortcut;
 }
 
 }  // namespace
 
-void find_scratch_registers(Function& function, std::vector<Role>& roles) {
+void find_scratch_registers(Function& function, std::vector<RegisterRole>& roles) {
   std::vector<std::uint32_t> uses_left(function.registers);
   for (const Op& op : function.ops) {
     for_each_source(op, [&](Slot slot) { ++uses_left[slot]; });
@@ -205,7 +206,7 @@ void find_scratch_registers(Function& function, std::vector<Role>& roles) {
       });
     }
     for (const Slot slot : written) {
-      if (uses_left[slot] == 0) roles[slot] = Role::kScratch;
+      if (uses_left[slot] == 0) roles[slot] = RegisterRole::kScratch;
     }
   }
 }

@@ -9,9 +9,9 @@
 
 namespace cdplab::sim {
 
-/// Gives Role::kScratch to the registers whose values never leave a stretch.
+/// Gives RegisterRole::kScratch to the registers whose values never leave a stretch.
 /// @param roles By register, before registers share slots.
-void find_scratch_registers(Function& function, std::vector<Role>& roles);
+void find_scratch_registers(Function& function, std::vector<RegisterRole>& roles);
 
 /// Comes last, when neither the operations nor their slots change any more.
 void add_shortcuts(Function& function, LiteralPool& literals);

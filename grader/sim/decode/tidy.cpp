@@ -99,7 +99,7 @@ void drop_needless_ops(Function& function) {
 }
 
 /// Registers that live within one straight run of operations share slots, so frames stay small.
-void pack_registers(Function& function, const std::vector<Role>& roles) {
+void pack_registers(Function& function, const std::vector<RegisterRole>& roles) {
   constexpr std::uint32_t kUnseen = std::numeric_limits<std::uint32_t>::max();
   struct Life {
     std::uint32_t run = kUnseen;
@@ -121,9 +121,9 @@ void pack_registers(Function& function, const std::vector<Role>& roles) {
     for_each_result(function.ops[i], [&](Slot slot) { touch(lives[slot], true); });
   }
 
-  function.roles.assign(kFirstFreeSlot, Role::kOrdinary);
-  function.roles[kSinkSlot] = Role::kInert;
-  std::map<Role, std::vector<Slot>> spares;
+  function.roles.assign(kFirstFreeSlot, RegisterRole::kOrdinary);
+  function.roles[kSinkSlot] = RegisterRole::kInert;
+  std::map<RegisterRole, std::vector<Slot>> spares;
   std::vector<Slot> ending;
   for (std::size_t i = 0; i < function.ops.size(); ++i) {
     const auto rename = [&](Slot& slot) {
@@ -155,7 +155,7 @@ void tidy(const Code& code, Function& function) {
   exit_early(function);
   drop_needless_ops(function);
   find_empty_warp_syncs(code, function, count_reads(function));
-  std::vector<Role> roles = study_loops(function);
+  std::vector<RegisterRole> roles = study_loops(function);
   find_scratch_registers(function, roles);
   pack_registers(function, roles);
 }

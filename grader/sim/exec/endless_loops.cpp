@@ -6,9 +6,9 @@
 namespace cdplab::sim {
 namespace {
 
-std::uint64_t hash_registers(const Frame& frame, unsigned lane, Role least) {
+std::uint64_t hash_registers(const Frame& frame, unsigned lane, RegisterRole least) {
   constexpr std::uint64_t kOddMultiplier = 0x9e37'79b9'7f4a'7c15;
-  const std::vector<Role>& roles = frame.function->roles;
+  const std::vector<RegisterRole>& roles = frame.function->roles;
   std::uint64_t hash = 0;
   for (std::size_t slot = kFirstFreeSlot; slot < roles.size(); ++slot) {
     if (roles[slot] < least) continue;
@@ -30,15 +30,15 @@ void look_for_repeat(const Cursor& cursor, const Op& op) {
   Lap& kept = frame.kept_lap;
   if (frame.laps == kept_at) {
     const unsigned lane = lowest_lane(cursor.lanes);
-    kept = {&op, lane, hash_registers(frame, lane, Role::kDeciding),
-            hash_registers(frame, lane, Role::kInert), machine.progress.changes()};
+    kept = {&op, lane, hash_registers(frame, lane, RegisterRole::kDeciding),
+            hash_registers(frame, lane, RegisterRole::kInert), machine.progress.changes()};
     return;
   }
   if (kept.op != &op || !has_lane(cursor.lanes, kept.lane) || machine.code.exits_in_calls) return;
   machine.budget.spend(frame.function->roles.size());
-  if (kept.deciding != hash_registers(frame, kept.lane, Role::kDeciding)) return;
+  if (kept.deciding != hash_registers(frame, kept.lane, RegisterRole::kDeciding)) return;
   const bool is_idle = kept.changes == machine.progress.changes() &&
-                       kept.all == hash_registers(frame, kept.lane, Role::kInert);
+                       kept.all == hash_registers(frame, kept.lane, RegisterRole::kInert);
   machine.stop(
       cursor.fault(is_idle ? Problem::kLoopsForever : Problem::kEndlessLoop, op, kept.lane),
       kErrorLaunchTimeout);

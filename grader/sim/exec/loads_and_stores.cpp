@@ -15,6 +15,8 @@ namespace cdplab::sim::exec {
 namespace {
 
 using AddressRoom = std::array<Address, kWarpSize>;
+using Values = decltype(Access::values);
+constexpr Values kNoValues{};
 
 template <class Word>
 Word read_word(const std::uint8_t* from) {
@@ -185,7 +187,7 @@ LaneMask lanes_inside(const Region& region, const Address* addresses, LaneMask l
 }
 
 Access access_of(const Cursor& cursor, const Op& op, Access::Sort sort, const Region& region,
-                 LaneMask lanes, const Address* addresses) {
+                 LaneMask lanes, const Address* addresses, const Values& values) {
   return {.sort = sort,
           .strength = op.strength,
           .warp = &cursor.warp,
@@ -194,7 +196,8 @@ Access access_of(const Cursor& cursor, const Op& op, Access::Sort sort, const Re
           .addresses = addresses,
           .bytes = std::uint32_t{op.bytes} * op.count,
           .site = cursor.site(op),
-          .element_bytes = op.bytes};
+          .element_bytes = op.bytes,
+          .values = values};
 }
 
 void announce(const Machine& machine, const Access& access) {
@@ -273,9 +276,9 @@ void update_lane(Cursor& cursor, const Op& op, unsigned lane, const Address* add
                              window_of(addresses[lane]) == Window::kShared});
   const bool writes = !op.compares || old == Word(operand);
   if (place.region != nullptr) {
-    Access access = access_of(cursor, op, writes ? Access::Sort::kUpdate : Access::Sort::kRead,
-                              *place.region, lane_bit(lane), addresses);
-    access.values[0] = updated.data();
+    const Access access =
+        access_of(cursor, op, writes ? Access::Sort::kUpdate : Access::Sort::kRead, *place.region,
+                  lane_bit(lane), addresses, {updated.data()});
     announce(cursor.machine, access);
   }
   const Undefined found = follow_update<Word>(cursor, op, lane, place, writes);
@@ -291,8 +294,8 @@ Flow load(Cursor& cursor, const Op& op) {
   alignas(64) AddressRoom room;
   const Address* addresses = find_addresses(cursor, op, room);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
-  const Doubt doubt =
-      cursor.is_set(op.base) ? Doubt{} : doubt_about_addresses(cursor, op, addresses);
+  const UndefinedLanes doubt =
+      cursor.is_set(op.base) ? UndefinedLanes{} : doubt_about_addresses(cursor, op, addresses);
   const unsigned bytes = op.bytes * op.count;
   for (LaneMask left = cursor.lanes, group = 0; left != 0; left &= ~group) {
     const unsigned lane = lowest_lane(left);
@@ -305,8 +308,8 @@ Flow load(Cursor& cursor, const Op& op) {
     }
     group = lanes_inside(*place.region, addresses, left, bytes);
     if (place.region->kind != RegionKind::kConstant) {
-      announce(cursor.machine,
-               access_of(cursor, op, Access::Sort::kRead, *place.region, group, addresses));
+      announce(cursor.machine, access_of(cursor, op, Access::Sort::kRead, *place.region, group,
+                                         addresses, kNoValues));
     }
     read_from(cursor, op, group, region_view(*place.region, addresses));
   }
@@ -320,7 +323,7 @@ Flow store(Cursor& cursor, const Op& op) {
   const Address* addresses = find_addresses(cursor, op, room);
   if (const Flow flow = await_strong(cursor, op, addresses); flow != Flow::kNext) return flow;
   const unsigned bytes = op.bytes * op.count;
-  std::array<const std::uint64_t*, Op::kMaxVector> values{};
+  Values values{};
   bool is_set = true;
   for (unsigned i = 0; i < op.count; ++i) {
     values[i] = cursor.source(op.sources[i]);
@@ -335,9 +338,8 @@ Flow store(Cursor& cursor, const Op& op) {
       continue;
     }
     group = lanes_inside(*place.region, addresses, left, bytes);
-    Access access = access_of(cursor, op, Access::Sort::kWrite, *place.region, group, addresses);
-    access.values = values;
-    announce(cursor.machine, access);
+    announce(cursor.machine,
+             access_of(cursor, op, Access::Sort::kWrite, *place.region, group, addresses, values));
     if (!is_set) place.region->expect_unset_bits();
     if (write_to(cursor, op, group, region_view(*place.region, addresses))) {
       cursor.machine.progress.note_change();

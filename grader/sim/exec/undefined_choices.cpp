@@ -54,9 +54,9 @@ void run_arms(Cursor& cursor, const Op& branch, const Op* join, LaneMask lanes) 
 
 /// @param is_excused Says of a lane whether the operation only chooses a value.
 template <class IsExcused>
-Doubt report_or_doubt(const Cursor& cursor, const Op& op, Slot slot, unsigned bits, const char* use,
-                      const IsExcused& is_excused) {
-  Doubt doubt;
+UndefinedLanes report_or_doubt(const Cursor& cursor, const Op& op, Slot slot, unsigned bits,
+                               const char* use, const IsExcused& is_excused) {
+  UndefinedLanes doubt;
   for (const unsigned lane : EachLane(cursor.lanes)) {
     const Undefined undefined = undefined_in(*cursor.frame, slot, lane, bits);
     if (undefined.bits == 0) continue;
@@ -76,7 +76,7 @@ bool pass_undefined_branch(Cursor& cursor, const Op& op) {
   Frame& frame = *cursor.frame;
   const Op* join = harmless_join(*frame.function, op);
   const bool is_library_value = op.site == 0 && frame.function->result.size > 0;
-  const Doubt doubt =
+  const UndefinedLanes doubt =
       report_or_doubt(cursor, op, op.sources[0], 1, "in a condition",
                       [&](unsigned) { return join != nullptr || is_library_value; });
   if (doubt.lanes == 0) return false;
@@ -100,20 +100,20 @@ bool pass_undefined_branch(Cursor& cursor, const Op& op) {
   return false;
 }
 
-Doubt doubt_about_addresses(const Cursor& cursor, const Op& op, const Address* addresses) {
+UndefinedLanes doubt_about_addresses(const Cursor& cursor, const Op& op, const Address* addresses) {
   return report_or_doubt(
       cursor, op, op.base, op.address_bits(), "as an address",
       [&](unsigned lane) { return op.site == 0 || window_of(addresses[lane]) == Window::kLocal; });
 }
 
-void spoil_results(const Cursor& cursor, const Op& op, Doubt doubt) {
+void spoil_results(const Cursor& cursor, const Op& op, UndefinedLanes doubt) {
   for (const Slot slot : op.results) {
     for (const unsigned lane : EachLane(slot == kSinkSlot ? 0 : doubt.lanes))
       set_undefined(*cursor.frame, slot, lane, {kAllBits, doubt.origin});
   }
 }
 
-void spoil_bytes(Frame& frame, FrameSpan span, Doubt doubt) {
+void spoil_bytes(Frame& frame, FrameSpan span, UndefinedLanes doubt) {
   for (const unsigned lane : EachLane(doubt.lanes)) {
     const std::size_t index = frame.byte_index(lane, span.offset);
     std::fill_n(frame.written.data() + index, span.size, 0);

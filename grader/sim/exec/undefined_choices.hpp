@@ -15,11 +15,11 @@ namespace cdplab::sim {
 /// For a load whose address is not set in every lane. One that a library makes, or that stays in
 /// the thread's own memory, only chooses between values too. The others are reported.
 /// @param addresses By lane.
-[[nodiscard]] Doubt doubt_about_addresses(const Cursor& cursor, const Op& op,
-                                          const Address* addresses);
+[[nodiscard]] UndefinedLanes doubt_about_addresses(const Cursor& cursor, const Op& op,
+                                                   const Address* addresses);
 
 /// Makes the operation's results undefined in the lanes in doubt.
-void spoil_results(const Cursor& cursor, const Op& op, Doubt doubt);
-void spoil_bytes(Frame& frame, FrameSpan span, Doubt doubt);
+void spoil_results(const Cursor& cursor, const Op& op, UndefinedLanes doubt);
+void spoil_bytes(Frame& frame, FrameSpan span, UndefinedLanes doubt);
 
 }  // namespace cdplab::sim

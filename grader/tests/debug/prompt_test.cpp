@@ -16,7 +16,7 @@ namespace {
 using testing::HasSubstr;
 
 /// @param script Commands, between semicolons. @return What the last one shows.
-std::string last_answer(Session& session, const std::string& script) {
+std::string last_answer(Debugger& session, const std::string& script) {
   Prompt prompt(session, {.width = 1000});
   std::istringstream commands(script);
   std::string answer;
@@ -118,7 +118,7 @@ const Script kScripts[] = {
 class PromptScript : public testing::TestWithParam<Script> {};
 
 TEST_P(PromptScript, EndsAsExpected) {
-  Session session(subject::target(GetParam().n));
+  Debugger session(subject::target(GetParam().n));
   EXPECT_THAT(last_answer(session, GetParam().commands), HasSubstr(GetParam().shown));
 }
 
@@ -135,7 +135,7 @@ TEST(Expressions, FollowTheRulesOfC) {
       {"&data[5] - (data + 2)", "3"}, {"*(data + 3) + 0x10 + 'a'", "113"},
       {"data != nullptr", "true"},    {"$depth + gridDim.y", "1"},
   };
-  Session session(subject::target());
+  Debugger session(subject::target());
   last_answer(session, "start");
   for (const auto& [text, value] : kValues)
     EXPECT_EQ(last_answer(session, "p " + text), text + " = " + value + "\n");
@@ -145,7 +145,7 @@ TEST(Expressions, FollowTheRulesOfC) {
 }
 
 /// Every line that any thread starts, in order.
-std::vector<std::string> walk(Session& session, Direction direction) {
+std::vector<std::string> walk(Debugger& session, Direction direction) {
   std::vector<std::string> places;
   for (int line = 1; line <= 38; ++line) {
     const SourceMap& map = session.replay().map();
@@ -163,7 +163,7 @@ std::vector<std::string> walk(Session& session, Direction direction) {
 TEST(GoingBack, MeetsEveryStopOfTheWayForwardUnderEverySchedule) {
   for (const std::string& schedule : sim::standard_schedules()) {
     SCOPED_TRACE(schedule);
-    Session session(subject::target(4, schedule));
+    Debugger session(subject::target(4, schedule));
     const std::vector<std::string> forwards = walk(session, Direction::kForwards);
     EXPECT_GT(forwards.size(), 30U);
     std::vector<std::string> backwards = walk(session, Direction::kBackwards);
@@ -176,7 +176,7 @@ TEST(Debugging, ChangesNeitherTheScheduleNorTheOutput) {
   for (const std::string& schedule : sim::standard_schedules()) {
     SCOPED_TRACE(schedule);
     const cdplab::Run plain = subject::run(4, schedule, nullptr);
-    Session session(subject::target(4, schedule));
+    Debugger session(subject::target(4, schedule));
     std::string output;
     for (const Direction direction :
          {Direction::kForwards, Direction::kBackwards, Direction::kForwards}) {
@@ -201,7 +201,7 @@ TEST(GoingBack, NoticesARunThatGoesAnotherWay) {
   fickle.run = [runs = 0](execute::Witness& witness, int /*output*/) mutable {
     return subject::run(4, ++runs < 3 ? "children-last" : "children-first", &witness).findings;
   };
-  Session session(fickle);
+  Debugger session(fickle);
   EXPECT_THAT(last_answer(session, "b last; r; b 12; rc"), HasSubstr("ran differently"));
 }
 

@@ -2,15 +2,15 @@
 // length or a message, and leaves the run as it was.
 #include <sstream>
 
-#include "debug/session.hpp"
+#include "debug/debugger.hpp"
 #include "target.hpp"
 #include "tests/debug/subject.hpp"
 
 namespace cdplab::debug {
 namespace {
 
-const Session& stopped_session() {
-  static Session session(subject::target());
+const Debugger& stopped_session() {
+  static Debugger session(subject::target());
   if (session.breakpoints().all().empty()) {
     session.breakpoints().add_line(session.replay().map(), session.line_in("", 33), "");
     session.resume(Direction::kForwards);
@@ -20,7 +20,7 @@ const Session& stopped_session() {
 
 void check_expression(const std::string& text) {
   constexpr std::size_t kLongestValue = 1 << 16;
-  const Session& session = stopped_session();
+  const Debugger& session = stopped_session();
   const Names names(session.replay(), stack_of(session.replay(), session.thread()).front());
   const auto shown = [&](const std::string& expression) {
     return names.memory().text_of(evaluate(parse_expression(expression), names));

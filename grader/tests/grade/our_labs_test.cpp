@@ -16,6 +16,10 @@ class OurLabs : public testing::Test {
  protected:
   [[nodiscard]] course::Lab lab(const std::string& name) const { return course_.load(name); }
 
+  Result grade_answer(const std::string& name, const std::string& source) {
+    return grader_.grade(lab(name), {source, "answer.cu"});
+  }
+
   double launch_marks(const course::Lab& of, const std::string& source) {
     const Result result = grader_.grade(of, {source, "answer.cu"});
     EXPECT_EQ(result.status, Status::kFailed);
@@ -47,6 +51,24 @@ TEST_F(OurLabs, WorkLeftToOneGridEarnsNothingForLaunches) {
   EXPECT_EQ(launch_marks(sort, stored(sort, "wrong/sorted_by_one_child.cu")), 0);
   const course::Lab image = lab("mandelbrot");
   EXPECT_EQ(launch_marks(image, stored(image, "wrong/subdivided_in_a_loop.cu")), 0);
+}
+
+TEST_F(OurLabs, ARaceKeepsThreeTenthsWhereSpeedIsJudgedInOneCaseAndLost) {
+  const Result result = grade_answer("vector_add", R"(
+    __global__ void add(const float* a, const float* b, float* c, int n) {
+      for (int i = 0; i < n; ++i) c[i] = a[i] + b[i] + 1 + threadIdx.x;
+    }
+    void vector_add(const float* a, const float* b, float* c, int n) {
+      float* d;
+      cudaMalloc(&d, 3 * n * sizeof(float));
+      cudaMemcpy(d, a, n * sizeof(float), cudaMemcpyDefault);
+      cudaMemcpy(d + n, b, n * sizeof(float), cudaMemcpyDefault);
+      add<<<1, 2>>>(d, d + n, d + 2 * n, n);
+      cudaMemcpy(c, d + 2 * n, n * sizeof(float), cudaMemcpyDefault);
+      cudaFree(d);
+    })");
+  EXPECT_EQ(result.criteria.back().score, 0);
+  EXPECT_GE(result.score, 3);
 }
 
 TEST_F(OurLabs, ASortThatStopsOneLevelEarlyLosesOnlyTheCasesThatShowIt) {

@@ -5,7 +5,7 @@
 #include <array>
 #include <tuple>
 
-#include "analysis/profile/request.hpp"
+#include "analysis/profile/lane_pattern.hpp"
 #include "tests/profile/profiled.hpp"
 
 namespace cdplab::profiled {
@@ -123,7 +123,7 @@ TEST(Counters, WideAccessesGoAPartOfAWarpAtATime) {
     for (unsigned lane = 0; lane < sim::kWarpSize; ++lane) {
       addresses[lane] = lane / row.lanes_sharing % row.period * row.stride * row.bytes;
     }
-    analysis::Pattern pattern;
+    analysis::LanePattern pattern;
     pattern.fit(sim::LaneMask(sim::low_bits(row.lanes)), addresses.data(), row.bytes);
     SCOPED_TRACE(testing::Message() << row.bytes << " bytes, stride " << row.stride);
     EXPECT_EQ(pattern.wavefronts_to_load, row.to_load);

@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr Budget kSmallBudget{.instructions = 1'000'000, .bytes = 4 << 20};
+constexpr ScriptLimits kSmallBudget{.instructions = 1'000'000, .bytes = 4 << 20};
 
 /// What a function with this body, on line 2 of its file, returns; or else the error.
 std::string outcome(const std::string& body) {
@@ -29,9 +29,9 @@ std::string outcome(const std::string& body) {
 
 TEST(Interpreter, PassesDataAndFunctionsBothWays) {
   Interpreter lua;
-  lua.set_global("half", {Function([](const List& x) { return Value{x.at(0).number("x") / 2}; })});
-  lua.run({"a.lua", "function f(t) return {row = {half(t.n), 4}, mixed = {'a', 1}} end"});
-  const Record made = *lua.call("f", {{Record{{"n", {std::int64_t{3}}}}}}).get<Record>();
+  const Value half{Function([](const List& x) { return Value{x.at(0).number("x") / 2}; })};
+  lua.run({"a.lua", "function f(t, half) return {row = {half(t.n), 4}, mixed = {'a', 1}} end"});
+  const Record made = *lua.call("f", {{Record{{"n", {std::int64_t{3}}}}}, half}).get<Record>();
   EXPECT_EQ(*made.at("row").get<Numbers>(), (Numbers{1.5, 4}));
   EXPECT_EQ(made.at("mixed").get<List>()->at(1).integer("it"), 1);
   EXPECT_THAT(

@@ -13,7 +13,7 @@ cudaError_t copy_call(const char* name, const cudaMemcpy3DParms& copy, MaybeStre
   return api(name, [&](Call& call) { submit_copy(call, copy, stream); });
 }
 
-// Such as 0x3f3f3f3f, whose writer knows that it stands for one byte, is meant as it comes out.
+// A repeated byte such as 0x3f3f3f3f gets no warning: the fill then gives the value that was meant.
 void warn_of_wide_value(Call& call, int value) {
   const unsigned byte = unsigned(value) & 0xffU;
   if ((value >= -128 && value <= 255) || unsigned(value) == byte * 0x0101'0101U) return;

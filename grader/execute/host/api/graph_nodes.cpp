@@ -166,7 +166,7 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, cudaKernelNodeP
     HostGraph::Node& node = read_node(call, handle, launch);
     const Bytes& arguments =
         std::get<sim::KernelLaunch>(node.operation.body.nodes.front().work).arguments;
-    HostMemory& memory = call.session().memory();
+    ProcessMemory& memory = call.session().memory();
     const sim::Address values = memory.lend(arguments.data(), arguments.size());
     auto given = std::get<cudaKernelNodeParams>(node.operation.parameters);
     std::vector<sim::Address> pointers;

@@ -35,7 +35,7 @@ Ticket end_of(Call& call, cudaEvent_t handle) {
   return event.record;
 }
 
-// The work is not done at first, as on a GPU, so only a program that asks until it is has waited.
+// The first queries say "not ready", as on a GPU, so a program must poll until it is told "done".
 void answer_query(Call& call, Ticket ticket, unsigned& queries) {
   constexpr unsigned kQueriesOfWait = 3;
   const bool is_done = ticket.epoch == 0 || call.context().races.is_known_done(ticket.task);

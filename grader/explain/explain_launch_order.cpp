@@ -1,10 +1,10 @@
-#include "explain/explain_turn.hpp"
+#include "explain/explain_launch_order.hpp"
 
 #include <fmt/core.h>
 
 namespace cdplab::explain {
 
-Finding explain(const analysis::Turn& turn, const Narrator& narrator) {
+Finding explain(const analysis::LaunchOrderHazard& turn, const Narrator& narrator) {
   Finding finding{
       .kind = Kind::kScheduleDependent,
       .message = fmt::format(

@@ -13,7 +13,7 @@
 
 namespace cdplab::analysis {
 
-class ReadFolder {
+class ReadPatternBuilder {
  public:
   /// The reads of one thread at one site that may still grow. Pattern `i` grows in its loop `i`.
   struct Folds {
@@ -21,7 +21,7 @@ class ReadFolder {
     std::array<bool, AccessPattern::kLoops> is_open{};
   };
 
-  explicit ReadFolder(std::vector<AccessPattern>& finished) : finished_(finished) {}
+  explicit ReadPatternBuilder(std::vector<AccessPattern>& finished) : finished_(finished) {}
 
   /// By lane, for the reads of an array by one warp at one site.
   /// @param slot sim::Block::slot

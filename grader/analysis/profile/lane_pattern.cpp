@@ -1,4 +1,4 @@
-#include "analysis/profile/request.hpp"
+#include "analysis/profile/lane_pattern.hpp"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ constexpr unsigned kBanks = 32;
 
 }  // namespace
 
-sim::Address Pattern::fit(sim::LaneMask lanes, const sim::Address* addresses, unsigned bytes) {
+sim::Address LanePattern::fit(sim::LaneMask lanes, const sim::Address* addresses, unsigned bytes) {
   const sim::Address base = addresses[sim::lowest_lane(lanes)] / kBankBytes * kBankBytes;
   std::uint64_t differs = (lanes ^ lanes_) | (bytes ^ bytes_);
   const auto take = [&](unsigned lane) {
@@ -29,7 +29,7 @@ sim::Address Pattern::fit(sim::LaneMask lanes, const sim::Address* addresses, un
   return base;
 }
 
-void Pattern::work_out() {
+void LanePattern::work_out() {
   std::array<std::int64_t, sim::kWarpSize> sorted{};
   unsigned count = 0;
   for (const unsigned lane : sim::EachLane(lanes_)) sorted[count++] = by_lane_[lane];
@@ -54,7 +54,7 @@ void Pattern::work_out() {
   wavefronts_to_load = merges ? wavefronts(2 * group, true) : wavefronts_to_store;
 }
 
-unsigned Pattern::wavefronts(unsigned group_size, bool shares_words) const {
+unsigned LanePattern::wavefronts(unsigned group_size, bool shares_words) const {
   unsigned total = 0;
   for (unsigned first = 0; first < sim::kWarpSize; first += group_size) {
     std::array<std::uint8_t, kBanks> depth{};
@@ -71,7 +71,7 @@ unsigned Pattern::wavefronts(unsigned group_size, bool shares_words) const {
   return total;
 }
 
-bool Pattern::is_paired(unsigned distance) const {
+bool LanePattern::is_paired(unsigned distance) const {
   for (const unsigned lane : sim::EachLane(lanes_)) {
     const unsigned other = lane ^ distance;
     if (sim::has_lane(lanes_, other) && by_lane_[lane] != by_lane_[other]) return false;

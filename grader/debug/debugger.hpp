@@ -18,11 +18,11 @@ namespace cdplab::debug {
 
 /// Runs are deterministic, so going back is running again: once to find the place, and once to stop
 /// there. A request that makes no sense throws InputError, and changes nothing.
-class Session {
+class Debugger {
  public:
   /// It starts before the first kernel.
   /// @param wants_pause Asked several times a second during a long move.
-  explicit Session(Target target, std::function<bool()> wants_pause = nullptr);
+  explicit Debugger(Target target, std::function<bool()> wants_pause = nullptr);
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const Replay& replay() const { return *replay_; }

@@ -26,11 +26,11 @@ namespace cdplab::execute::host {
   return reinterpret_cast<void*>(address);
 }
 
-/// What asks the host throws HostGone if it has ended, as it does at a bad pointer.
-class HostMemory final : public sim::HostMemory {
+/// A call that needs the host's process throws HostGone if that has ended, as after a bad pointer.
+class ProcessMemory final : public sim::HostMemory {
  public:
   /// @param await Gives the payload of the host's next answer.
-  HostMemory(HostProcess& process, SharedMemory& shared, std::function<std::string()> await)
+  ProcessMemory(HostProcess& process, SharedMemory& shared, std::function<std::string()> await)
       : process_(process), shared_(shared), await_(std::move(await)) {}
 
   void read(sim::Address address, void* to, std::size_t bytes);

@@ -1,4 +1,4 @@
-#include "execute/host/host_memory.hpp"
+#include "execute/host/process_memory.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -8,8 +8,8 @@
 
 namespace cdplab::execute::host {
 
-std::string HostMemory::ask(const wire::Order& order, std::size_t answer_bytes,
-                            std::string_view payload) {
+std::string ProcessMemory::ask(const wire::Order& order, std::size_t answer_bytes,
+                               std::string_view payload) {
   process_.order(order, payload);
   std::string answer = await_();
   if (answer.size() == answer_bytes) return answer;
@@ -17,7 +17,7 @@ std::string HostMemory::ask(const wire::Order& order, std::size_t answer_bytes,
   throw HostGone{};
 }
 
-void HostMemory::read(sim::Address address, void* to, std::size_t bytes) {
+void ProcessMemory::read(sim::Address address, void* to, std::size_t bytes) {
   if (const std::uint8_t* data = shared_.data(address, bytes); data != nullptr && bytes != 0) {
     std::memmove(to, data, bytes);
     return;
@@ -28,13 +28,13 @@ void HostMemory::read(sim::Address address, void* to, std::size_t bytes) {
   }
 }
 
-std::string HostMemory::read_text(const char* text) {
+std::string ProcessMemory::read_text(const char* text) {
   constexpr std::size_t kLongestText = std::size_t{1} << 16;
   process_.order({wire::Do::kReadText, address_of(text), kLongestText});
   return await_().substr(0, kLongestText);
 }
 
-std::string HostMemory::gather(const void* pointers, std::span<const std::uint32_t> sizes) {
+std::string ProcessMemory::gather(const void* pointers, std::span<const std::uint32_t> sizes) {
   const std::size_t total = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
   if (sizes.empty()) return {};
   if (std::max(total, sizes.size_bytes()) > wire::kLargestPayload) {
@@ -44,14 +44,14 @@ std::string HostMemory::gather(const void* pointers, std::span<const std::uint32
              {reinterpret_cast<const char*>(sizes.data()), sizes.size_bytes()});
 }
 
-wire::Location HostMemory::locate(sim::Address address, std::size_t bytes) {
+wire::Location ProcessMemory::locate(sim::Address address, std::size_t bytes) {
   wire::Location location;
   const std::string answer = ask({wire::Do::kLocate, address, bytes}, sizeof location);
   std::memcpy(&location, answer.data(), sizeof location);
   return location;
 }
 
-void HostMemory::write(sim::Address address, const void* from, std::size_t bytes) {
+void ProcessMemory::write(sim::Address address, const void* from, std::size_t bytes) {
   if (std::uint8_t* data = shared_.data(address, bytes); data != nullptr && bytes != 0) {
     std::memmove(data, from, bytes);
     return;
@@ -62,11 +62,11 @@ void HostMemory::write(sim::Address address, const void* from, std::size_t bytes
   }
 }
 
-void* HostMemory::answer(sim::Address address, std::size_t bytes) {
+void* ProcessMemory::answer(sim::Address address, std::size_t bytes) {
   return answers_.emplace_back(Unsent{address, Bytes(bytes)}).bytes.data();
 }
 
-std::vector<wire::Range> HostMemory::deliver_answers() {
+std::vector<wire::Range> ProcessMemory::deliver_answers() {
   std::vector<wire::Range> places;
   for (const auto& [address, bytes] : std::exchange(answers_, {})) {
     write(address, bytes.data(), bytes.size());
@@ -75,32 +75,32 @@ std::vector<wire::Range> HostMemory::deliver_answers() {
   return places;
 }
 
-sim::Address HostMemory::lend(const void* data, std::size_t bytes) {
+sim::Address ProcessMemory::lend(const void* data, std::size_t bytes) {
   const Shared room = share(bytes);
   if (room.data == nullptr) throw Unsupported{"so often"};
   std::copy_n(static_cast<const std::uint8_t*>(data), bytes, room.data);
   return room.start;
 }
 
-sim::Address HostMemory::stage(Bytes bytes) {
+sim::Address ProcessMemory::stage(Bytes bytes) {
   const sim::Address start = std::exchange(next_staged_, next_staged_ + bytes.size());
   staged_[start] = std::move(bytes);
   return start;
 }
 
-std::size_t HostMemory::forget_staged() {
+std::size_t ProcessMemory::forget_staged() {
   std::size_t total = 0;
   for (const auto& [start, bytes] : std::exchange(staged_, {})) total += bytes.size();
   return total;
 }
 
-HostMemory::Shared HostMemory::share(std::size_t bytes) {
+ProcessMemory::Shared ProcessMemory::share(std::size_t bytes) {
   const SharedMemory::Piece* piece = shared_.add(bytes);
   return piece == nullptr ? Shared() : Shared{piece->start, shared_.data(piece->start, bytes)};
 }
 
 // In both, the call that is running the device finds out afterwards that the host is gone.
-void HostMemory::read_row(sim::Address address, std::uint8_t* to, std::size_t bytes) try {
+void ProcessMemory::read_row(sim::Address address, std::uint8_t* to, std::size_t bytes) try {
   if (auto after = staged_.upper_bound(address); after != staged_.begin()) {
     const auto& [start, staged] = *--after;
     if (bytes <= staged.size() && address - start <= staged.size() - bytes) {
@@ -113,7 +113,8 @@ void HostMemory::read_row(sim::Address address, std::uint8_t* to, std::size_t by
   std::fill_n(to, bytes, 0);
 }
 
-void HostMemory::write_row(sim::Address address, const std::uint8_t* from, std::size_t bytes) try {
+void ProcessMemory::write_row(sim::Address address, const std::uint8_t* from,
+                              std::size_t bytes) try {
   write(address, from, bytes);
 } catch (const HostGone&) {
   return;

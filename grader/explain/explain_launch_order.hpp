@@ -2,12 +2,12 @@
 /// The words for a result that depends on which of two threads launched first.
 #pragma once
 
-#include "analysis/turn_watch.hpp"
+#include "analysis/launch_order_watch.hpp"
 #include "explain/narrator.hpp"
 #include "model/finding.hpp"
 
 namespace cdplab::explain {
 
-[[nodiscard]] Finding explain(const analysis::Turn& turn, const Narrator& narrator);
+[[nodiscard]] Finding explain(const analysis::LaunchOrderHazard& turn, const Narrator& narrator);
 
 }  // namespace cdplab::explain

@@ -21,7 +21,7 @@
 namespace cdplab::analysis {
 
 /// A child read something, and by chance another wrote it only afterwards.
-struct Turn {
+struct LaunchOrderHazard {
   Race::Side reader;
   Race::Side writer;
   const sim::Region* region = nullptr;
@@ -32,11 +32,12 @@ struct Turn {
 };
 
 /// Must see each event after the OrderTracker.
-class TurnWatch : public sim::Observer {
+class LaunchOrderWatch : public sim::Observer {
  public:
   /// @param root Only its descendants are watched. It has launched none yet.
-  /// @param report Is told of the first Turn of each site that reads.
-  TurnWatch(const OrderTracker& tracker, sim::TaskId root, std::function<void(const Turn&)> report)
+  /// @param report Is told of the first LaunchOrderHazard of each site that reads.
+  LaunchOrderWatch(const OrderTracker& tracker, sim::TaskId root,
+                   std::function<void(const LaunchOrderHazard&)> report)
       : tracker_(tracker), root_(root), report_(std::move(report)) {}
 
   /// A hash of the memory that the descendants wrote and of what they printed, in whatever order.
@@ -63,11 +64,11 @@ class TurnWatch : public sim::Observer {
 
   void touch(const Race::Side& side, const sim::Region& region, std::size_t offset,
              std::size_t bytes);
-  void check(const Word& word, Turn turn);
+  void check(const Word& word, LaunchOrderHazard turn);
 
   const OrderTracker& tracker_;
   sim::TaskId root_;
-  std::function<void(const Turn&)> report_;
+  std::function<void(const LaunchOrderHazard&)> report_;
   std::unordered_map<sim::TaskId, Child> children_;
   std::unordered_map<sim::Address, Word> words_;
   std::set<const sim::Region*> written_;

@@ -15,7 +15,7 @@ inline constexpr unsigned kCacheLineBytes = 128;
 
 /// Where the lanes' addresses lie from one another. An instruction seldom changes that, so it is
 /// worked out again only when it does.
-class Pattern {
+class LanePattern {
  public:
   /// @return What `offsets` count from this time.
   sim::Address fit(sim::LaneMask lanes, const sim::Address* addresses, unsigned bytes);

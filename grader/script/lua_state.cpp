@@ -1,4 +1,4 @@
-#include "script/sandbox.hpp"
+#include "script/lua_state.hpp"
 
 #include <fmt/core.h>
 
@@ -22,7 +22,7 @@ struct alignas(std::max_align_t) BlockHeader {
 };
 
 void* allocate(void* owner, void* block, std::size_t old_size, std::size_t size) {
-  Sandbox& sandbox = *static_cast<Sandbox*>(owner);
+  LuaState& sandbox = *static_cast<LuaState*>(owner);
   BlockHeader* header = block == nullptr ? nullptr : static_cast<BlockHeader*>(block) - 1;
   const std::size_t others = sandbox.bytes - (block == nullptr ? 0 : old_size);
   if (size == 0) {
@@ -40,7 +40,7 @@ void* allocate(void* owner, void* block, std::size_t old_size, std::size_t size)
 }
 
 int check_budget(lua_State* lua) {
-  const Sandbox& sandbox = Sandbox::of(lua);
+  const LuaState& sandbox = LuaState::of(lua);
   spend(lua, kInstructionsPerLook);
   if (sandbox.bytes > kUncollectedBytes && lua_gc(lua, LUA_GCISRUNNING) == 0)
     lua_gc(lua, LUA_GCRESTART);
@@ -53,19 +53,19 @@ void look_at_budget(lua_State* lua, lua_Debug* /*event*/) { guarded<check_budget
 
 }  // namespace
 
-Sandbox::Sandbox(const Budget& allowed, Modules known)
+LuaState::LuaState(const ScriptLimits& allowed, Modules known)
     : budget(allowed), modules(std::move(known)) {
   lua = lua_newstate(allocate, this);
   if (lua == nullptr) throw std::bad_alloc();
-  *static_cast<Sandbox**>(lua_getextraspace(lua)) = this;
+  *static_cast<LuaState**>(lua_getextraspace(lua)) = this;
   lua_gc(lua, LUA_GCSTOP);
   open_library(lua);
   lua_sethook(lua, look_at_budget, LUA_MASKCOUNT, kInstructionsPerLook);
 }
 
-Sandbox::~Sandbox() { lua_close(lua); }
+LuaState::~LuaState() { lua_close(lua); }
 
-void Sandbox::load(const Source& source) {
+void LuaState::load(const Source& source) {
   const std::string name = std::filesystem::path(source.file).filename().string();
   paths[name] = source.file;
   if (!source.bytecode.empty() &&
@@ -84,17 +84,17 @@ void Sandbox::load(const Source& source) {
   throw ScriptError(with_path(message));
 }
 
-std::string Sandbox::with_path(const std::string& message) const {
+std::string LuaState::with_path(const std::string& message) const {
   const auto found = paths.find(message.substr(0, message.find(':')));
   return found == paths.end() ? message : found->second + message.substr(found->first.size());
 }
 
-std::string Sandbox::out_of_memory() const {
+std::string LuaState::out_of_memory() const {
   return fmt::format("the script needs more than its {} MiB of memory", budget.bytes >> 20);
 }
 
 Source compiled(Source source) {
-  Sandbox sandbox({}, {});
+  LuaState sandbox({}, {});
   try {
     sandbox.load(source);
   } catch (const ScriptError&) {

@@ -11,14 +11,14 @@
 
 namespace cdplab::script {
 
-struct Sandbox {
-  Sandbox(const Budget& allowed, Modules known);
-  ~Sandbox();
-  Sandbox(const Sandbox&) = delete;
-  Sandbox& operator=(const Sandbox&) = delete;
+struct LuaState {
+  LuaState(const ScriptLimits& allowed, Modules known);
+  ~LuaState();
+  LuaState(const LuaState&) = delete;
+  LuaState& operator=(const LuaState&) = delete;
 
-  [[nodiscard]] static Sandbox& of(lua_State* lua) {
-    return **static_cast<Sandbox**>(lua_getextraspace(lua));
+  [[nodiscard]] static LuaState& of(lua_State* lua) {
+    return **static_cast<LuaState**>(lua_getextraspace(lua));
   }
 
   /// Compiles a file and pushes it as a function.
@@ -27,7 +27,7 @@ struct Sandbox {
   [[nodiscard]] std::string with_path(const std::string& message) const;
   [[nodiscard]] std::string out_of_memory() const;
 
-  Budget budget;
+  ScriptLimits budget;
   Modules modules;
   std::deque<Function> functions;
   std::map<std::string, std::string> paths;  ///< By file name.

@@ -1,4 +1,4 @@
-#include "analysis/turn_watch.hpp"
+#include "analysis/launch_order_watch.hpp"
 
 #include <algorithm>
 #include <variant>
@@ -19,7 +19,7 @@ std::uint64_t hash_of_memory(const sim::Region& region, std::size_t offset, std:
 }  // namespace
 
 /// The heap is left out: which block a thread gets depends on the schedule.
-std::uint64_t TurnWatch::results() const {
+std::uint64_t LaunchOrderWatch::results() const {
   std::uint64_t hash = printed_;
   for (const sim::Region* region : written_) {
     if (region->is_live && region->kind != sim::RegionKind::kHeap)
@@ -28,14 +28,14 @@ std::uint64_t TurnWatch::results() const {
   return hash;
 }
 
-void TurnWatch::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
+void LaunchOrderWatch::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
   if (task.parent->id != root_ && !children_.contains(task.parent->id)) return;
   Child& child = children_[task.id] = {.launch = task.site};
   if (const auto* launch = std::get_if<sim::KernelLaunch>(&task.work))
     child.kernel = launch->kernel;
 }
 
-void TurnWatch::on_access(const sim::Access& access) {
+void LaunchOrderWatch::on_access(const sim::Access& access) {
   if (access.region->kind == sim::RegionKind::kShared ||
       !children_.contains(access.warp->block->task->id)) {
     return;
@@ -46,18 +46,18 @@ void TurnWatch::on_access(const sim::Access& access) {
   }
 }
 
-void TurnWatch::on_transfer(const sim::Transfer& transfer) {
+void LaunchOrderWatch::on_transfer(const sim::Transfer& transfer) {
   if (!children_.contains(transfer.task->id)) return;
   touch({{transfer.task->id}, transfer.task->site, transfer.is_write ? Sort::kWrite : Sort::kRead},
         *transfer.region, transfer.offset, transfer.bytes);
 }
 
-void TurnWatch::on_print(sim::Thread thread, Site /*site*/, std::string_view text) {
+void LaunchOrderWatch::on_print(sim::Thread thread, Site /*site*/, std::string_view text) {
   if (children_.contains(thread.id().task)) printed_ += std::hash<std::string_view>()(text);
 }
 
-void TurnWatch::touch(const Race::Side& side, const sim::Region& region, std::size_t offset,
-                      std::size_t bytes) {
+void LaunchOrderWatch::touch(const Race::Side& side, const sim::Region& region, std::size_t offset,
+                             std::size_t bytes) {
   if (side.sort != Sort::kWrite) values_read_[side.site] += hash_of_memory(region, offset, bytes);
   if (side.sort != Sort::kRead) written_.insert(&region);
   for (std::size_t at = offset; at < offset + bytes && words_.size() < kMostWords;
@@ -75,7 +75,7 @@ void TurnWatch::touch(const Race::Side& side, const sim::Region& region, std::si
   }
 }
 
-void TurnWatch::check(const Word& word, Turn turn) {
+void LaunchOrderWatch::check(const Word& word, LaunchOrderHazard turn) {
   const sim::TaskId reader = turn.reader.thread.task;
   const sim::TaskId writer = turn.writer.thread.task;
   if (reader == sim::kHostTask || reported_.contains(turn.reader.site)) return;

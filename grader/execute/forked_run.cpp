@@ -1,13 +1,13 @@
-#include "execute/replay.hpp"
+#include "execute/forked_run.hpp"
 
 #include <deque>
 #include <variant>
 
-#include "analysis/turn_watch.hpp"
+#include "analysis/launch_order_watch.hpp"
 #include "base/errors.hpp"
 #include "base/worker.hpp"
-#include "execute/replay_message.hpp"
-#include "explain/explain_turn.hpp"
+#include "execute/forked_run_message.hpp"
+#include "explain/explain_launch_order.hpp"
 #include "sim/machine.hpp"
 
 namespace cdplab::execute {
@@ -36,19 +36,20 @@ std::deque<Bytes> detach_mapped_memory(sim::GlobalMemory& memory) {
   return copies;
 }
 
-Replay run_in_copy(sim::Machine& machine, const Checks& checks, sim::TaskId grid,
-                   const sim::Schedule& schedule, std::uint64_t most_steps) {
-  Replay result;
+ForkedRun run_in_copy(sim::Machine& machine, const ForkedObservers& checks, sim::TaskId grid,
+                      const sim::Schedule& schedule, std::uint64_t most_steps) {
+  ForkedRun result;
   const std::deque<Bytes> mapped = detach_mapped_memory(machine.memory);
   HostWorkGuard guard;
-  analysis::TurnWatch turns(checks.tracker, grid, [&](const analysis::Turn& turn) {
-    result.turns[turn.reader.site] = explain::explain(turn, checks.log.narrator());
-  });
+  analysis::LaunchOrderWatch hazards(
+      checks.tracker, grid, [&](const analysis::LaunchOrderHazard& turn) {
+        result.hazards[turn.reader.site] = explain::explain(turn, checks.log.narrator());
+      });
   const std::uint64_t start = machine.clock;
   try {
     machine.run_instead(
         grid, schedule,
-        {&guard, &checks.tracker, &checks.recorder, &checks.races, &checks.log, &turns},
+        {&guard, &checks.tracker, &checks.recorder, &checks.races, &checks.log, &hazards},
         start + most_steps);
     result.is_complete = machine.tasks.is_complete(grid);
   } catch (const HostWorkGuard::Reached&) {
@@ -56,21 +57,22 @@ Replay run_in_copy(sim::Machine& machine, const Checks& checks, sim::TaskId grid
   }
   result.steps = machine.clock - start;
   result.findings = checks.log.finish();
-  result.results = turns.results();
-  result.values_read = turns.values_read();
+  result.results = hazards.results();
+  result.values_read = hazards.values_read();
   return result;
 }
 
 }  // namespace
 
-std::optional<Replay> replay(sim::Machine& machine, const Checks& checks, sim::TaskId grid,
-                             const sim::Schedule& schedule, std::uint64_t most_steps) {
+std::optional<ForkedRun> run_in_fork(sim::Machine& machine, const ForkedObservers& checks,
+                                     sim::TaskId grid, const sim::Schedule& schedule,
+                                     std::uint64_t most_steps) {
   try {
     Worker copy([&](Channel& channel) {
       channel.send(encode(run_in_copy(machine, checks, grid, schedule, most_steps)));
     });
     const std::optional<std::string> message = copy.receive();
-    return message ? std::optional(decode_replay(*message)) : std::nullopt;
+    return message ? std::optional(decode_forked_run(*message)) : std::nullopt;
   } catch (const CannotJudge&) {
     return std::nullopt;
   }

@@ -14,10 +14,10 @@ namespace cdplab::execute::host {
 
 /// It goes by values, so it does not matter by which buffers and copies a result travels. In doubt
 /// it credits the kernels.
-class Provenance final : public sim::Observer {
+class ResultTracer final : public sim::Observer {
  public:
   /// Unless Job::traces_results is set, it only notes the copies.
-  explicit Provenance(const Job& job);
+  explicit ResultTracer(const Job& job);
 
   /// The elements of a result that the host has made: those whose value no kernel has stored. If
   /// most values were given to the kernels before these stored them, then those too. Zero and the
@@ -40,7 +40,7 @@ class Provenance final : public sim::Observer {
   void on_transfer(const sim::Transfer& transfer) override;
 
  private:
-  /// Takes about one word in a hundred for a member that is none, at the size of a large case.
+  /// A Bloom filter. At the size of a large case, about 1% of other words pass for members.
   class WordSet {
    public:
     void add(std::uint32_t word) { bits_[slot(word)] = true; }

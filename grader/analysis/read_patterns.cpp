@@ -1,21 +1,23 @@
-#include "analysis/read_folder.hpp"
+#include "analysis/read_patterns.hpp"
 
 #include <algorithm>
 
 namespace cdplab::analysis {
 
-std::vector<ReadFolder::Folds>& ReadFolder::folds_of(std::uint32_t slot, std::uint32_t warp,
-                                                     std::uint32_t array, Site site) {
+std::vector<ReadPatternBuilder::Folds>& ReadPatternBuilder::folds_of(std::uint32_t slot,
+                                                                     std::uint32_t warp,
+                                                                     std::uint32_t array,
+                                                                     Site site) {
   if (blocks_.size() <= slot) blocks_.resize(slot + 1);
   return blocks_[slot][{warp, array, site}];
 }
 
-void ReadFolder::add_finished(AccessPattern reads) {
+void ReadPatternBuilder::add_finished(AccessPattern reads) {
   reads.sequence = ++reads_;
   finished_.push_back(reads);
 }
 
-void ReadFolder::end_block(std::uint32_t slot) {
+void ReadPatternBuilder::end_block(std::uint32_t slot) {
   if (blocks_.size() <= slot) return;
   for (auto& entry : blocks_[slot]) {
     for (Folds& folds : entry.second) {
@@ -25,7 +27,7 @@ void ReadFolder::end_block(std::uint32_t slot) {
   blocks_[slot].clear();
 }
 
-void ReadFolder::fold(Folds& folds, const AccessPattern& next, std::size_t loop) {
+void ReadPatternBuilder::fold(Folds& folds, const AccessPattern& next, std::size_t loop) {
   AccessPattern& open = folds.open[loop];
   AccessPattern::Loop& growing = open.loops[loop];
   if (folds.is_open[loop] &&
@@ -42,7 +44,7 @@ void ReadFolder::fold(Folds& folds, const AccessPattern& next, std::size_t loop)
   folds.is_open[loop] = true;
 }
 
-void ReadFolder::close(Folds& folds, std::size_t loop) {
+void ReadPatternBuilder::close(Folds& folds, std::size_t loop) {
   if (!folds.is_open[loop]) return;
   folds.is_open[loop] = false;
   if (loop + 1 == AccessPattern::kLoops) {

@@ -1,4 +1,4 @@
-#include "execute/host/provenance.hpp"
+#include "execute/host/result_tracer.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -9,8 +9,8 @@
 namespace cdplab::execute::host {
 
 template <typename Visit>
-void Provenance::for_each_word(std::span<const std::uint8_t> all, std::size_t offset,
-                               std::size_t bytes, const Visit& visit) const {
+void ResultTracer::for_each_word(std::span<const std::uint8_t> all, std::size_t offset,
+                                 std::size_t bytes, const Visit& visit) const {
   for (std::size_t at = offset - offset % word_bytes_;
        at < offset + bytes && at + word_bytes_ <= all.size(); at += word_bytes_) {
     std::uint32_t word = 0;
@@ -19,7 +19,7 @@ void Provenance::for_each_word(std::span<const std::uint8_t> all, std::size_t of
   }
 }
 
-Provenance::Provenance(const Job& job) : is_wanted_(job.traces_results) {
+ResultTracer::ResultTracer(const Job& job) : is_wanted_(job.traces_results) {
   if (!is_wanted_) return;
   for (const Array& array : job.arrays) {
     if (!array.initialized) word_bytes_ = std::gcd(word_bytes_, array.element_bytes);
@@ -32,7 +32,7 @@ Provenance::Provenance(const Job& job) : is_wanted_(job.traces_results) {
   }
 }
 
-void Provenance::collect_stores() {
+void ResultTracer::collect_stores() {
   for (const auto& [region, offset, bytes] : stores_) {
     if (!region->is_live) continue;
     for_each_word({region->data, region->size}, offset, bytes,
@@ -41,7 +41,7 @@ void Provenance::collect_stores() {
   stores_.clear();
 }
 
-void Provenance::note_given(const sim::Region& region, std::size_t offset, std::size_t bytes) {
+void ResultTracer::note_given(const sim::Region& region, std::size_t offset, std::size_t bytes) {
   // With many more, the set would hold every word.
   constexpr std::size_t kMostGiven = std::size_t{1} << 21;
   collect_stores();
@@ -50,9 +50,9 @@ void Provenance::note_given(const sim::Region& region, std::size_t offset, std::
   });
 }
 
-void Provenance::on_exit(const sim::Task& /*task*/) { collect_stores(); }
+void ResultTracer::on_exit(const sim::Task& /*task*/) { collect_stores(); }
 
-void Provenance::on_access(const sim::Access& access) {
+void ResultTracer::on_access(const sim::Access& access) {
   constexpr std::size_t kMostStores = std::size_t{1} << 16;
   const sim::Region& region = *access.region;
   const bool is_read = access.sort == sim::Access::Sort::kRead;
@@ -72,7 +72,7 @@ void Provenance::on_access(const sim::Access& access) {
   }
 }
 
-void Provenance::on_transfer(const sim::Transfer& transfer) {
+void ResultTracer::on_transfer(const sim::Transfer& transfer) {
   const sim::Region& region = *transfer.region;
   if (!is_wanted_ || !transfer.is_write) return;
   const auto* copy = std::get_if<sim::Copy>(&transfer.task->work);
@@ -84,7 +84,7 @@ void Provenance::on_transfer(const sim::Transfer& transfer) {
   }
 }
 
-void Provenance::on_start(const sim::Task& task) {
+void ResultTracer::on_start(const sim::Task& task) {
   if (task.launcher.task != sim::kHostTask) return;
   if (const auto* copy = std::get_if<sim::Copy>(&task.work))
     copies_.push_back({copy->to, copy->bytes * copy->rows, task.site});
@@ -92,13 +92,14 @@ void Provenance::on_start(const sim::Task& task) {
     copies_.push_back({fill->to, fill->bytes * fill->rows, task.site});
 }
 
-Provenance::HostCopy Provenance::last_copy_into(sim::Address start, std::size_t bytes) const {
+ResultTracer::HostCopy ResultTracer::last_copy_into(sim::Address start, std::size_t bytes) const {
   const auto last = std::find_if(copies_.rbegin(), copies_.rend(),
                                  [&](const auto& copy) { return copy.to - start < bytes; });
   return last == copies_.rend() ? HostCopy() : *last;
 }
 
-std::vector<std::uint32_t> Provenance::made_by_host(const Array& array, const ArrayResult& result) {
+std::vector<std::uint32_t> ResultTracer::made_by_host(const Array& array,
+                                                      const ArrayResult& result) {
   if (result.bytes == array.bytes || array.element_bytes % word_bytes_ != 0) return {};
   const std::vector<Member> members =
       array.members.empty() ? std::vector{Member{.bytes = array.element_bytes}} : array.members;

@@ -1,4 +1,4 @@
-#include "analysis/read_folder.hpp"
+#include "analysis/read_patterns.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,14 +12,14 @@ using Elements = std::vector<std::uint32_t>;
 
 std::vector<AccessPattern> folded(const Elements& elements) {
   std::vector<AccessPattern> patterns;
-  ReadFolder folder(patterns);
-  ReadFolder::Folds& folds = folder.folds_of(0, 0, 0, 1).emplace_back();
+  ReadPatternBuilder folder(patterns);
+  ReadPatternBuilder::Folds& folds = folder.folds_of(0, 0, 0, 1).emplace_back();
   for (const std::uint32_t element : elements) folder.add(folds, {.first = element});
   folder.end_block(0);
   return patterns;
 }
 
-TEST(ReadFolder, KeepsThreeNestedLoopsAsOnePattern) {
+TEST(ReadPatternBuilder, KeepsThreeNestedLoopsAsOnePattern) {
   Elements elements;
   for (std::uint32_t k = 256; k-- > 0;) {
     for (std::uint32_t row = 0; row < 4; ++row) elements.insert(elements.end(), 4, row * 256 + k);
@@ -27,7 +27,7 @@ TEST(ReadFolder, KeepsThreeNestedLoopsAsOnePattern) {
   EXPECT_EQ(folded(elements).size(), 1);
 }
 
-TEST(ReadFolder, LosesAndInventsNoRead) {
+TEST(ReadPatternBuilder, LosesAndInventsNoRead) {
   std::mt19937 random(12);
   for (int round = 0; round < 300; ++round) {
     Elements elements(random() % 200);

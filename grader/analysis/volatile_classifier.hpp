@@ -17,12 +17,12 @@
 
 namespace cdplab::analysis {
 
-class Roles {
+class VolatileClassifier {
  public:
-  /// The lanes of an access that have a role other than Role::kSignal, and that role.
+  /// The lanes of an access that have a role other than SyncRole::kSignal, and that role.
   struct Part {
     sim::LaneMask lanes = 0;
-    Role role = Role::kSignal;
+    SyncRole role = SyncRole::kSignal;
   };
 
   void attach(const sim::Code& code);

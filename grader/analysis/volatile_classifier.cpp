@@ -1,19 +1,19 @@
-#include "analysis/roles.hpp"
+#include "analysis/volatile_classifier.hpp"
 
 #include <algorithm>
 
-#include "analysis/values.hpp"
+#include "analysis/written_values.hpp"
 
 namespace cdplab::analysis {
 
-void Roles::attach(const sim::Code& code) {
+void VolatileClassifier::attach(const sim::Code& code) {
   has_volatile_data_ = std::ranges::any_of(code.functions, [](const sim::Function& function) {
     return std::ranges::any_of(
         function.ops, [](const sim::Op& op) { return op.strength.use == ptx::VolatileUse::kData; });
   });
 }
 
-Roles::Part Roles::of(const sim::Access& access, const Point& now) {
+VolatileClassifier::Part VolatileClassifier::of(const sim::Access& access, const Point& now) {
   using enum ptx::VolatileUse;
   const ptx::VolatileUse use = access.strength.use;
   if (!has_volatile_data_ || use == kTest) return {};
@@ -22,7 +22,7 @@ Roles::Part Roles::of(const sim::Access& access, const Point& now) {
   Flags& flags = flags_[warp.block->slot];
   if (flags.size() > kMostFlags) return {};
 
-  Part part{.role = use == kData ? Role::kVolatileData : Role::kAtomicChange};
+  Part part{.role = use == kData ? SyncRole::kVolatileData : SyncRole::kAtomicChange};
   for (const unsigned lane : sim::EachLane(access.lanes)) {
     bool has_role =
         access.sort == sim::Access::Sort::kRead ? use == kData : changes_value(access, lane);
@@ -39,7 +39,7 @@ Roles::Part Roles::of(const sim::Access& access, const Point& now) {
   return part;
 }
 
-void Roles::forget(const sim::Block& block) {
+void VolatileClassifier::forget(const sim::Block& block) {
   if (block.slot < flags_.size() && !flags_[block.slot].empty()) flags_[block.slot].clear();
 }
 

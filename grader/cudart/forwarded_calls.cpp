@@ -1,6 +1,6 @@
 // The CUDA runtime's functions. Nearly all only pass their arguments on.
 
-#include "execute/host/calls.hpp"
+#include "execute/host/api_functions.hpp"
 
 #include <array>
 #include <cstring>
@@ -58,7 +58,7 @@ extern "C" {
     return Forwarder<wire::kNumberOf_##name, decltype(name)>::call; \
   }                                                                 \
   decltype(::name) name __attribute__((ifunc("find_" #name)));
-#include "execute/host/calls.inc"
+#include "execute/host/api_functions.inc"
 #undef CDPLAB_CALL
 
 const char* cudaGetErrorName(cudaError_t error) { return cuda_error_name(error); }

@@ -1,5 +1,6 @@
 /// @file
-/// Declares every function in calls.inc. Both processes define them: one to ask, one to answer.
+/// Declares every function in api_functions.inc. Both processes define them: one to ask, one to
+/// answer.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -38,7 +39,7 @@ namespace cdplab::wire {
 enum CallNumber : std::uint32_t {
   kLaunchKernel,
 #define CDPLAB_CALL(name) kNumberOf_##name,
-#include "execute/host/calls.inc"
+#include "execute/host/api_functions.inc"
 #undef CDPLAB_CALL
 };
 

@@ -1,4 +1,4 @@
-#include "debug/session.hpp"
+#include "debug/debugger.hpp"
 
 #include <fmt/format.h>
 
@@ -25,7 +25,7 @@ std::optional<Stop> dated(std::optional<Stop> stop, const Event& event) {
 
 }  // namespace
 
-Session::Session(Target target, std::function<bool()> wants_pause)
+Debugger::Debugger(Target target, std::function<bool()> wants_pause)
     : target_(std::move(target)),
       wants_pause_(std::move(wants_pause)),
       replay_(std::make_unique<Replay>(target_, map_)) {
@@ -34,12 +34,12 @@ Session::Session(Target target, std::function<bool()> wants_pause)
   start_ = stop_;
 }
 
-void Session::run(Replay& replay, const Replay::Goal& goal) {
+void Debugger::run(Replay& replay, const Replay::Goal& goal) {
   is_pausing_ = false;
   replay.run_until(goal, [&] { is_pausing_ = is_pausing_ || (wants_pause_ && wants_pause_()); });
 }
 
-void Session::arrive(Stop stop) {
+void Debugger::arrive(Stop stop) {
   const Event& event = replay_->event();
   if (event.sort == Event::Sort::kEnd) {
     stop.reason = Stop::Reason::kEnd;
@@ -49,7 +49,7 @@ void Session::arrive(Stop stop) {
   thread_ = stop_.thread;
 }
 
-void Session::go_to(Stop stop) {
+void Debugger::go_to(Stop stop) {
   if (stop.time < replay_->event().time) {
     replay_.reset();  // So that two runs need not fit in memory.
     replay_ = std::make_unique<Replay>(target_, map_);
@@ -64,7 +64,7 @@ void Session::go_to(Stop stop) {
   arrive(std::move(stop));
 }
 
-std::optional<Stop> Session::last_stop(const Search& search, std::uint64_t before) {
+std::optional<Stop> Debugger::last_stop(const Search& search, std::uint64_t before) {
   std::optional<Stop> last;
   Replay scout(target_, map_);
   run(scout, [&](const Event& event) {
@@ -79,12 +79,12 @@ std::optional<Stop> Session::last_stop(const Search& search, std::uint64_t befor
 }
 
 /// A warning is dropped from the verdict if it comes with an error, and would only be in the way.
-bool Session::is_worth_a_stop(const Finding& finding) const {
+bool Debugger::is_worth_a_stop(const Finding& finding) const {
   return finding.severity == Severity::kError || !target_.outcome ||
          std::ranges::count(target_.outcome->findings, finding.message, &Finding::message) > 0;
 }
 
-void Session::move(Direction direction, std::vector<Search> searches) {
+void Debugger::move(Direction direction, std::vector<Search> searches) {
   // Each search must see every event, and the first to stop gives the reason.
   const Search any = [&](const Replay& replay, const Event& event) {
     std::optional<Stop> first;
@@ -108,11 +108,11 @@ void Session::move(Direction direction, std::vector<Search> searches) {
   arrive(found.value_or(Stop()));
 }
 
-void Session::resume(Direction direction) {
+void Debugger::resume(Direction direction) {
   move(direction, {breakpoints_.search(direction, thread_, false)});
 }
 
-void Session::step(Step step, Direction direction, std::size_t call) {
+void Debugger::step(Step step, Direction direction, std::size_t call) {
   const std::vector<StackFrame> calls = calls_of(*map_, replay_->threads().image_of(thread_));
   const StackFrame* from = calls.empty() ? nullptr : &calls[std::min(call, calls.size() - 1)];
   std::vector<Search> searches = {search_step(step, direction, from)};
@@ -122,15 +122,15 @@ void Session::step(Step step, Direction direction, std::size_t call) {
   move(direction, std::move(searches));
 }
 
-void Session::restart() { go_to(start_); }
+void Debugger::restart() { go_to(start_); }
 
-void Session::choose_thread(sim::ThreadId thread) {
+void Debugger::choose_thread(sim::ThreadId thread) {
   if (thread != stop_.thread && !replay_->threads().is_live(thread))
     throw InputError("that thread has not started, has exited or does not exist");
   thread_ = thread;
 }
 
-const std::vector<Finding>& Session::findings() {
+const std::vector<Finding>& Debugger::findings() {
   if (!target_.outcome) {
     Replay scout(target_, map_);
     run(scout, [](const Event& /*event*/) { return false; });
@@ -138,7 +138,7 @@ const std::vector<Finding>& Session::findings() {
   return target_.outcome->findings;
 }
 
-void Session::go_to_finding(std::string_view which) {
+void Debugger::go_to_finding(std::string_view which) {
   const std::vector<Finding>& all = findings();
   const auto finding = std::ranges::find_if(all, [&](const Finding& each) {
     return which == std::to_string(&each - all.data() + 1) || which == kind_name(each.kind) ||
@@ -163,7 +163,7 @@ void Session::go_to_finding(std::string_view which) {
   arrive({.note = "The finding is about no one moment of the run.", .finding = *finding});
 }
 
-void Session::go_to_other_side() {
+void Debugger::go_to_other_side() {
   if (!stop_.race) throw InputError("the run is not stopped at a race");
   const RaceTrail race = *stop_.race;
   const Search to_later = [&](const Replay& /*replay*/, const Event& event) -> std::optional<Stop> {
@@ -180,7 +180,7 @@ void Session::go_to_other_side() {
   go_to(std::move(*other));
 }
 
-std::vector<std::pair<std::uint32_t, std::string>> Session::across_warp(
+std::vector<std::pair<std::uint32_t, std::string>> Debugger::across_warp(
     const StackFrame& frame, const Expression& expression) const {
   if (frame.thread == nullptr || frame.is_launch)
     throw InputError("only a running thread has a warp to look across");
@@ -208,12 +208,12 @@ std::vector<std::pair<std::uint32_t, std::string>> Session::across_warp(
   return values;
 }
 
-const SourceFile* Session::file(const std::string& name) const {
+const SourceFile* Debugger::file(const std::string& name) const {
   const auto found = std::ranges::find(target_.files, name, &SourceFile::name);
   return found == target_.files.end() ? nullptr : &*found;
 }
 
-Line Session::line_in(const std::filesystem::path& path, std::int64_t number) const {
+Line Debugger::line_in(const std::filesystem::path& path, std::int64_t number) const {
   if (number < 1 || number > std::numeric_limits<int>::max())
     throw InputError(fmt::format("there is no line {}", number));
   for (const SourceFile& each : target_.files) {
@@ -227,7 +227,7 @@ Line Session::line_in(const std::filesystem::path& path, std::int64_t number) co
   throw InputError(fmt::format("{} holds none of this run's device code", path.string()));
 }
 
-std::string Session::take_output() {
+std::string Debugger::take_output() {
   const std::string& output = replay_->output();
   return output.size() > shown_bytes_ ? output.substr(std::exchange(shown_bytes_, output.size()))
                                       : "";

@@ -1,4 +1,4 @@
-#include "execute/replay_message.hpp"
+#include "execute/forked_run_message.hpp"
 
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -25,7 +25,8 @@ Tree tree_of(const Finding& finding) {
                {"repeats", finding.repeats},
                {"shared", finding.clues.shared},
                {"upsets", finding.clues.upsets},
-               {"follows", finding.clues.follows}};
+               {"follows", finding.clues.follows},
+               {"is_exhaustion", finding.clues.is_exhaustion}};
   for (const Label& label : finding.labels) tree["labels"].push_back(tree_of(label));
   if (finding.cause) tree["cause"] = tree_of(*finding.cause);
   if (const std::optional<Element>& element = finding.element)
@@ -42,6 +43,7 @@ Finding finding_of(const Tree& tree) {
                   .notes = tree.at("notes"),
                   .repeats = tree.at("repeats"),
                   .clues = {tree.at("shared"), tree.at("upsets"), tree.at("follows")}};
+  finding.clues.is_exhaustion = tree.at("is_exhaustion");
   for (const Tree& label : tree.at("labels")) finding.labels.push_back(label_of(label));
   if (tree.contains("cause")) finding.cause = label_of(tree.at("cause"));
   if (const auto element = tree.find("element"); element != tree.end())
@@ -52,25 +54,26 @@ Finding finding_of(const Tree& tree) {
 }  // namespace
 
 /// CBOR, since names and printed text need not be UTF-8.
-std::string encode(const Replay& replay) {
+std::string encode(const ForkedRun& replay) {
   Tree findings = Tree::array();
   for (const Finding& finding : replay.findings) findings.push_back(tree_of(finding));
-  Tree turns = Tree::array();
-  for (const auto& [site, finding] : replay.turns)
-    turns.push_back(Tree::array({site, tree_of(finding)}));
+  Tree hazards = Tree::array();
+  for (const auto& [site, finding] : replay.hazards)
+    hazards.push_back(Tree::array({site, tree_of(finding)}));
   std::string bytes;
   Tree::to_cbor(Tree::array({replay.steps, replay.is_complete, replay.results, replay.values_read,
-                             findings, turns}),
+                             findings, hazards}),
                 bytes);
   return bytes;
 }
 
-Replay decode_replay(std::string_view bytes) {
+ForkedRun decode_forked_run(std::string_view bytes) {
   const Tree tree = Tree::from_cbor(bytes);
-  Replay replay{.steps = tree.at(0), .is_complete = tree.at(1), .results = tree.at(2)};
+  ForkedRun replay{.steps = tree.at(0), .is_complete = tree.at(1), .results = tree.at(2)};
   tree.at(3).get_to(replay.values_read);
   for (const Tree& finding : tree.at(4)) replay.findings.push_back(finding_of(finding));
-  for (const Tree& turn : tree.at(5)) replay.turns[turn.at(0).get<Site>()] = finding_of(turn.at(1));
+  for (const Tree& turn : tree.at(5))
+    replay.hazards[turn.at(0).get<Site>()] = finding_of(turn.at(1));
   return replay;
 }
 
