@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/files.hpp"
 #include "base/worker.hpp"
 
 namespace cdplab::cohort {
@@ -20,12 +21,15 @@ constexpr char kReplyTag = '+';
 constexpr char kFailureTag = '-';
 
 struct Lane {
+  /// Workers end by being killed, so their temporary files go where we can remove them.
+  TemporaryFolder scratch;
   std::unique_ptr<Worker> worker;
   std::size_t task = 0;
   Deadline deadline{kLongestTask};
 };
 
-void serve_tasks(const Pool& pool, Channel& channel) {
+void serve_tasks(const Pool& pool, const TemporaryFolder& scratch, Channel& channel) {
+  setenv("TMPDIR", scratch.path().c_str(), 1);
   while (const auto request = channel.receive()) {
     try {
       channel.send(kReplyTag + pool.work(std::stoul(*request)));
@@ -37,7 +41,11 @@ void serve_tasks(const Pool& pool, Channel& channel) {
 
 void start_task(const Pool& pool, Lane& lane, std::size_t task) {
   if (!lane.worker) {
-    lane.worker = std::make_unique<Worker>([&](Channel& channel) { serve_tasks(pool, channel); });
+    // The compilers may run as other users.
+    permissions(lane.scratch.path(), std::filesystem::perms::others_exec,
+                std::filesystem::perm_options::add);
+    lane.worker = std::make_unique<Worker>(
+        [&](Channel& channel) { serve_tasks(pool, lane.scratch, channel); });
   }
   lane.task = task;
   lane.deadline = Deadline(kLongestTask);

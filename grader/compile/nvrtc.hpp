@@ -3,7 +3,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "base/files.hpp"
 #include "base/worker.hpp"
 #include "compile/sandbox.hpp"
 #include "compile/toolkit.hpp"
@@ -23,8 +25,9 @@ class Nvrtc {
  private:
   const Toolkit& toolkit_;
   const Sandbox& sandbox_;
+  std::optional<TemporaryFolder> scratch_;
   std::unique_ptr<Worker> worker_;
-  int compiled_by_worker_ = 0;
+  int compiled_ = 0;
 };
 
 }  // namespace cdplab::compile

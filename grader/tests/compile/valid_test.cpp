@@ -63,6 +63,22 @@ TEST_P(ValidSource, CompilesByTheCheapestWay) {
 
 INSTANTIATE_TEST_SUITE_P(Compile, ValidSource, testing::ValuesIn(kValidCases), kRowName);
 
+TEST(Nvrtc, GivesTheSameCodeAndLogOnceItsHeadersArePrecompiled) {
+  const Toolkit toolkit = find_toolkit();
+  const Sandbox sandbox(choose_sandbox(toolkit, {}).method, toolkit);
+  Nvrtc warm(toolkit, sandbox);
+  for (const ValidCase& each : kValidCases) {
+    SCOPED_TRACE(each.name);
+    const Build wanted = Nvrtc(toolkit, sandbox).compile({.text = each.source});
+    const Build got = warm.compile({.text = each.source});
+    // The name of an anonymous namespace has a hash that differs from process to process.
+    if (!contains(wanted.ptx, "_GLOBAL__N_")) {
+      EXPECT_EQ(got.ptx, wanted.ptx);
+    }
+    EXPECT_EQ(got.log, wanted.log);
+  }
+}
+
 TEST(Compile, PicksTheOverloadWithTheRequestedSignature) {
   const std::string other = "__global__ void work(float*, int) {}\n";
   EXPECT_EQ(compile_source(other + kEmptyKernel).entry, "_Z4workPii");

@@ -30,7 +30,9 @@ std::string outcome(const std::string& body) {
 TEST(Interpreter, PassesDataAndFunctionsBothWays) {
   Interpreter lua;
   const Value half{Function([](const List& x) { return Value{x.at(0).number("x") / 2}; })};
-  lua.run({"a.lua", "function f(t, half) return {row = {half(t.n), 4}, mixed = {'a', 1}} end"});
+  lua.run(
+      {"a.lua",
+       "function f(t, given) half = given return {row = {half(t.n), 4}, mixed = {'a', 1}} end"});
   const Record made = *lua.call("f", {{Record{{"n", {std::int64_t{3}}}}}, half}).get<Record>();
   EXPECT_EQ(*made.at("row").get<Numbers>(), (Numbers{1.5, 4}));
   EXPECT_EQ(made.at("mixed").get<List>()->at(1).integer("it"), 1);
