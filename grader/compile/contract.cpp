@@ -101,6 +101,7 @@ Finding explain_broken_contract(const Request& request, const ptx::Module& modul
 std::string host_contract_lines(const Request& request) {
   const std::string types = fmt::to_string(fmt::join(request.parameter_types, ", "));
   std::vector<std::string> values;
+  values.reserve(request.parameter_types.size());
   for (const std::string& type : request.parameter_types) {
     values.push_back(fmt::format("*({}*)cdplab_arguments[{}]", type, values.size()));
   }

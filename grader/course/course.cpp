@@ -129,6 +129,7 @@ Course::Course(CourseOptions options) : options_(std::move(options)) {
       {"seed", "points", "weights", "labs", "track", "zero_missing", "identities", "override"});
   const Settings labs = settings_.table("labs");
   std::vector<std::string_view> known;
+  known.reserve(names_.size());
   for (const LabName& lab : names_) known.emplace_back(lab.name);
   labs.allow_only(known);
   for (const std::string& lab : labs.keys()) {

@@ -138,6 +138,7 @@ void apply_marks(const Settings& settings, Lab& lab) {
 
   const Settings weights = settings.table("weights");
   std::vector<std::string_view> criteria;
+  criteria.reserve(lab.weights.size());
   for (const Weight& weight : lab.weights) criteria.emplace_back(weight.criterion);
   weights.allow_only(criteria);
   double total = 0;

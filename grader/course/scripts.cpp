@@ -73,6 +73,7 @@ void add_script(Lab& lab, const std::vector<ScriptFolder>& folders, const std::s
 void find_scripts(Lab& lab) {
   using enum LabScript::Home;
   std::vector<ScriptFolder> folders;
+  folders.reserve(lab.files.folders.size());
   for (const fs::path& folder : lab.files.folders) folders.push_back({folder, kLab});
   bool holds_shipped = false;
   for (const fs::path& layer : lab.files.layers) {

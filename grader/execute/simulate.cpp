@@ -72,6 +72,7 @@ Run simulate(const sim::Program& program, const Job& job, const sim::Schedule& s
   device.limits() = job.limits;
   const sim::StreamId stream = device.create_stream();
   std::vector<sim::Address> addresses;
+  addresses.reserve(job.arrays.size());
   for (const Array& array : job.arrays) {
     addresses.push_back(upload(checked, stream, array, std::uint32_t(addresses.size()),
                                reinterpret_cast<sim::Address>(array.bytes.data())));

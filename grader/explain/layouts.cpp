@@ -95,6 +95,7 @@ std::optional<Array> layout_of_pointee(const sim::Region& region, const sim::Ker
   const auto function = info.functions.find(kernel.symbol);
   if (function == info.functions.end()) return std::nullopt;
   std::vector<std::uint64_t> sizes;
+  sizes.reserve(kernel.kernel.parameters.size());
   for (const auto& parameter : kernel.kernel.parameters) sizes.push_back(parameter.size);
   const auto parameters = info.parameters_of(function->second, sizes);
   for (std::size_t i = 0; i < parameters.size(); ++i) {

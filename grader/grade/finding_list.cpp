@@ -16,6 +16,7 @@ std::string describe_array(const course::Parameter& parameter, const Array& arra
   const std::size_t count = array.bytes.size() / array.element_bytes;
   if (count > kMostShown || !array.initialized) return "";
   std::vector<std::string> values;
+  values.reserve(count);
   for (std::size_t index = 0; index < count; ++index) {
     values.push_back(parameter.type.text_of(parameter.type.bits_at(array.bytes, index)));
   }

@@ -113,6 +113,7 @@ std::string verdict_line(const Result& result, const Style& style) {
                 style);
   if (result.partial) return text + "  on the chosen case or schedule only\n";
   std::vector<std::string> parts;
+  parts.reserve(result.criteria.size());
   for (const grade::CriterionResult& each : result.criteria) {
     parts.push_back(fmt::format("{} {}/{}", printable(each.name), format_score(each.score),
                                 format_score(each.max_score)));

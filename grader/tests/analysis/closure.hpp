@@ -69,6 +69,7 @@ class Closure : public sim::Observer {
 
   void on_barrier(const sim::Block& block) override {
     std::vector<sim::ThreadId> all;
+    all.reserve(block.threads);
     for (std::uint32_t i = 0; i < block.threads; ++i) all.push_back(sim::Thread{&block, i}.id());
     meet(all);
     for (const Touch& touch : touches_) {

@@ -16,6 +16,7 @@ std::string output_of(const cdplab::Run& run) {
 
 std::vector<int> lines_of(const Finding& finding) {
   std::vector<int> lines;
+  lines.reserve(finding.labels.size());
   for (const Label& label : finding.labels) lines.push_back(label.where.line);
   return lines;
 }

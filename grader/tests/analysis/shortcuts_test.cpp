@@ -63,6 +63,7 @@ class RandomArithmetic {
 
 std::vector<std::string> messages_of(const Run& run) {
   std::vector<std::string> messages;
+  messages.reserve(run.findings.size());
   for (const Finding& finding : run.findings) messages.push_back(finding.message);
   return messages;
 }

@@ -352,6 +352,7 @@ TEST(Download, DoubtsAFileThatHasOnlyTheLabsName) {
                                                 {"b_102_902_dfs.cu", ""},
                                                 {"c_103_903_dfs.cu", dfs_answer("c")}}));
   std::vector<bool> doubted;
+  doubted.reserve(download.submissions.size());
   for (const Submission& submission : download.submissions) {
     doubted.push_back(submission.match.answer_to("dfs")->doubtful);
   }

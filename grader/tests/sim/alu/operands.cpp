@@ -110,6 +110,7 @@ std::vector<Word> edges_of(Source source) {
   if (source.kind == Kind::kFloat) return float_edges(source.bits);
   const std::vector<Word> halves = float_edges(16);
   std::vector<Word> pairs;
+  pairs.reserve(halves.size());
   for (std::size_t i = 0; i < halves.size(); ++i) {
     pairs.push_back((halves[i] & 0xffff) | halves[(7 * i + 3) % halves.size()] << 16);
   }
@@ -194,6 +195,7 @@ const Operands& operands_for(const Form& form, unsigned seed) {
   static std::mutex mutex;
   static std::map<std::pair<std::vector<Source>, unsigned>, Operands> cache;
   std::vector<Source> sources;
+  sources.reserve(form.sources.size());
   for (const ptx::Type type : form.sources) sources.push_back({kind_of(form, type), type.bits});
   const std::scoped_lock lock(mutex);
   const std::pair key(sources, seed);
