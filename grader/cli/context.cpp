@@ -38,7 +38,7 @@ std::function<gpu::Card*()> card_source(const Arguments& arguments) {
   const std::string mode = arguments.text("--gpu", "auto");
   if (mode == "off") return nullptr;
   const auto opened = std::make_shared<std::optional<gpu::Opened>>();
-  const auto source = [opened] {
+  auto source = [opened] {
     if (!*opened) *opened = gpu::open_card();
     return (*opened)->card.get();
   };
