@@ -43,13 +43,16 @@ class ResultTracer final : public sim::Observer {
   /// A Bloom filter. At the size of a large case, about 1% of other words pass for members.
   class WordSet {
    public:
-    void add(std::uint32_t word) { bits_[slot(word)] = true; }
-    [[nodiscard]] bool has(std::uint32_t word) const { return bits_[slot(word)]; }
+    void add(std::uint32_t word) {
+      if (bits_.empty()) bits_.resize(std::size_t{1} << kSlotBits);
+      bits_[slot(word)] = true;
+    }
+    [[nodiscard]] bool has(std::uint32_t word) const { return !bits_.empty() && bits_[slot(word)]; }
 
    private:
     static constexpr unsigned kSlotBits = 24;
     static std::size_t slot(std::uint32_t word) { return word * 0x9e37'79b1U >> (32 - kSlotBits); }
-    std::vector<bool> bits_ = std::vector<bool>(std::size_t{1} << kSlotBits);
+    std::vector<bool> bits_;
   };
 
   struct Store {
