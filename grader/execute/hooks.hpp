@@ -9,6 +9,7 @@
 
 namespace cdplab::execute {
 
+class FakeHost;
 class Witness;
 
 /// What they point to must outlive the run.
@@ -18,6 +19,7 @@ struct Hooks {
   Witness* witness = nullptr;
   bool finds_races = true;
   sim::RegisterCounter count_registers;
+  FakeHost* fake_host = nullptr;  ///< Only for a lab's host entry.
 };
 
 }  // namespace cdplab::execute

@@ -86,7 +86,11 @@ void hand_down(const std::array<int, 3>& streams, const std::vector<int>& others
 
 HostProcess::HostProcess(const compile::HostProgram& program, const Launch& launch,
                          int shared_memory)
-    : most_output_(launch.output_bytes) {
+    : most_output_(launch.output_bytes), fake_(launch.fake) {
+  if (fake_ != nullptr) {
+    fake_->start(shared_memory);
+    return;
+  }
   auto [ours, theirs] = socket_pair();
   auto [button, bell] = socket_pair();
   socket_ = std::move(ours);
@@ -160,6 +164,7 @@ void HostProcess::order(wire::Order order, std::string_view payload) {
 // If it has ended, its last message may still be on the way, so receive() finds that out.
 void HostProcess::send_orders() {
   const std::string orders = std::exchange(orders_, {});
+  if (fake_ != nullptr) return fake_->hear(orders);
   for (std::size_t done = 0; done < orders.size() && !is_deaf_;) {
     const ssize_t count =
         send(socket_.number(), &orders[done], orders.size() - done, MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -186,6 +191,7 @@ Message HostProcess::receive() {
 }
 
 void HostProcess::receive_bytes(void* to, std::size_t bytes) {
+  if (fake_ != nullptr) return fake_->say(to, bytes) ? void() : lose();
   for (std::size_t done = 0; done < bytes;) {
     wait_until_ready(POLLIN);
     const ssize_t count =
@@ -262,7 +268,7 @@ void HostProcess::dismiss() {
 void HostProcess::kill(Excess excess) {
   if (excess_ == Excess::kNone) excess_ = excess;
   is_gone_ = true;
-  child_->kill();
+  if (child_) child_->kill();
 }
 
 void HostProcess::lose(Excess excess) {
@@ -271,6 +277,7 @@ void HostProcess::lose(Excess excess) {
 }
 
 Exit HostProcess::exit() {
+  if (!child_) return {};
   // A lab's cannot close its socket but by ending. A whole program can, and may go on.
   const Exit exit = child_->wait(Deadline(most_output_ ? Timeout(kLongestWait) : Timeout()));
   if (most_output_) take_output();

@@ -13,6 +13,7 @@
 
 #include "base/child.hpp"
 #include "compile/host/program.hpp"
+#include "execute/host/fake_host.hpp"
 #include "execute/host/wire.hpp"
 
 namespace cdplab::execute::host {
@@ -37,6 +38,7 @@ class HostProcess {
     std::array<int, 3> streams{};
     /// For a lab, which is confined and has no arguments or streams: how much it may print.
     std::optional<std::uint64_t> output_bytes;
+    FakeHost* fake = nullptr;  ///< If it is given, no process is started.
   };
 
   enum class Excess { kNone, kProcessorTime, kSleep, kOutput, kNonsense };
@@ -80,6 +82,7 @@ class HostProcess {
   [[noreturn]] void lose(Excess excess = Excess::kNone);
 
   std::optional<std::uint64_t> most_output_;
+  FakeHost* fake_;
   Descriptor socket_;
   Descriptor doorbell_;
   Descriptor output_socket_;

@@ -22,6 +22,9 @@ fuzz_targets = {
   'roster': lms_dep,
   'source': [compile_dep, lms_dep, one_file['call_text']],
 }
+if cuda_headers != ''
+  fuzz_targets += {'host_messages': [execute_dep, declare_dependency(compile_args: cuda_args)]}
+endif
 
 if get_option('fuzz')
   fuzz_driver = declare_dependency(link_args: '-fsanitize=fuzzer')
