@@ -62,7 +62,8 @@ endif
 host_library = static_library(
   'execute_host',
   host_sources,
-  cpp_args: cuda_args,
+  # CUDA's enums are C's, and hold whatever number the host sends.
+  cpp_args: cuda_args + ['-fno-strict-enums', '-fno-sanitize=enum'],
   dependencies: execute_needs,
   # Every file parses the toolkit's headers, so one pass is much quicker.
   override_options: ['unity=on', 'unity_size=100'],
