@@ -153,7 +153,17 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph,
 }
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
-  return api(__func__, [&](Call& call) { graph_with(call, node).remove(node); });
+  return api(__func__, [&](Call& call) {
+    HostGraph& graph = graph_with(call, node);
+    auto& graphs = call.context().graphs.all();
+    for (const auto& capture : call.context().captures) {
+      if (!graphs.contains(capture->graph) || &graphs.at(capture->graph) != &graph) continue;
+      throw Refusal{.problem = "is given a node of a graph that is still being captured",
+                    .why = "the work that is captured next may have to depend on it.",
+                    .fix = "call cudaStreamEndCapture() first."};
+    }
+    graph.remove(node);
+  });
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
