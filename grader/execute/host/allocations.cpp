@@ -95,6 +95,11 @@ const Block* Allocations::origin(sim::Address address) const {
   return find(sim::global_address(sim::region_of(address)));
 }
 
+bool Allocations::overlaps(sim::Address start, std::size_t bytes) const {
+  const auto next = blocks_.upper_bound(start);
+  return find(start) != nullptr || (next != blocks_.end() && next->first - start < bytes);
+}
+
 void Allocations::check_free(sim::Address start, bool pinned) const {
   const Block* block = origin(start);
   if (block == nullptr || block->sort == Block::Sort::kRegistered) {

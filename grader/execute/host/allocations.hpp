@@ -60,6 +60,8 @@ class Allocations {
   [[nodiscard]] const Block* find(sim::Address address) const;
   /// The same, but also for an address that has run off either end of a device block.
   [[nodiscard]] const Block* origin(sim::Address address) const;
+  /// Whether a block, freed or not, holds any of these bytes.
+  [[nodiscard]] bool overlaps(sim::Address start, std::size_t bytes) const;
 
   /// Refuses anything but the start of a live block: pinned for `cudaFreeHost`, and else not.
   void check_free(sim::Address start, bool pinned) const;

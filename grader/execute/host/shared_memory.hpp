@@ -51,6 +51,10 @@ class SharedMemory {
   [[nodiscard]] Piece* add(std::size_t bytes, std::string name = {});
   void release(sim::Address start);
 
+  /// Whether any of these bytes lies in this memory, be it in a piece or not.
+  [[nodiscard]] bool overlaps(sim::Address address, std::size_t bytes) const {
+    return address - start_ < size_ || start_ - address < bytes;
+  }
   /// The piece that holds an address, or that it has strayed from. Null outside this memory.
   [[nodiscard]] Piece* nearest(sim::Address address);
   /// Null unless one piece holds all the bytes.

@@ -178,11 +178,14 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
             cudaErrorHostMemoryAlreadyRegistered);
     const sim::Address start = address_of(pointer);
     const auto buffer = host_buffer_at(call.session(), start, bytes);
-    const bool is_shared = call.session().shared().nearest(start) != nullptr;
+    SharedMemory& shared = call.session().shared();
+    const bool is_shared = shared.overlaps(start, bytes);
     require(buffer && sim::window_of(start) == sim::Window::kHost &&
-            (!is_shared || buffer->holds(start, bytes)));
-    // A copy that the simulator may still be using must not be replaced.
-    require(!call.context().memory.mirrors().contains(start), cudaErrorHostMemoryAlreadyRegistered);
+            (!is_shared || shared.data(start, bytes) != nullptr));
+    // It would hide a block or a managed variable that the simulator may still be using.
+    require(!call.context().memory.overlaps(start, bytes) &&
+                memory_type(call, pointer) == cudaMemoryTypeUnregistered,
+            cudaErrorHostMemoryAlreadyRegistered);
     if (!is_shared) call.session().order({wire::Do::kWatch, start, bytes});
     call.context().memory.add({.sort = Block::Sort::kRegistered,
                                .start = start,
