@@ -9,15 +9,29 @@ has_libfuzzer() {
     <<<'extern "C" int LLVMFuzzerTestOneInput(const char*, unsigned long) { return 0; }'
 }
 
+# Usage: for_processor_seconds SECONDS FUZZER ARGUMENT...
+# libFuzzer's own limit is on wall time, of which a busy machine gives it little.
+for_processor_seconds() {
+  local ticks=$(($1 * $(getconf CLK_TCK))) fuzzer stat
+  "${@:2}" &
+  fuzzer=$!
+  while sleep 1 && read -ra stat 2>/dev/null <"/proc/$fuzzer/stat"; do
+    # User and system time. At this signal it ends after the current input.
+    ((stat[13] + stat[14] < ticks)) || kill -USR1 "$fuzzer" 2>/dev/null || true
+  done
+  wait "$fuzzer"
+}
+
 # Usage: fuzz_one TARGET SECONDS
 # New inputs go into the build folder, and a finding among the kept ones, where it is a test.
 fuzz_one() {
   local corpus=$build/corpus/$1 inputs=$root/$fuzz_folder/inputs/$1 log=$build/$1.log flags=()
   [[ ! -f $root/$fuzz_folder/$1.dict ]] || flags+=("-dict=$root/$fuzz_folder/$1.dict")
   mkdir -p "$corpus"
-  if "$build/$fuzz_folder/$1" "${flags[@]}" -timeout=30 \
-    -max_total_time="$2" -artifact_prefix="$inputs/" "$corpus" "$inputs" &>"$log"; then
-    echo "$1: no finding. $(tail -n 1 "$log")"
+  # The entropic schedule would take a third of the time of host_messages for its bookkeeping.
+  if for_processor_seconds "$2" "$build/$fuzz_folder/$1" "${flags[@]}" -timeout=30 \
+    -entropic=0 -print_final_stats=1 -artifact_prefix="$inputs/" "$corpus" "$inputs" &>"$log"; then
+    echo "$1: no finding in $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") runs."
     return
   fi
   grep -av '^#[0-9]' "$log" | tail -n 80 >&2
