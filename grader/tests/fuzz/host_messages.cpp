@@ -25,7 +25,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
-#include "execute/host/calls.hpp"
+#include "execute/host/api_functions.hpp"
 #include "execute/host/fake_host.hpp"
 #include "execute/host/host_run.hpp"
 #include "execute/host/wire.hpp"
@@ -99,7 +99,7 @@ std::vector<std::size_t> sizes_of(Result (* /*function*/)(Arguments...)) {
 const std::map<std::string, Signature> kCalls = {
     {"cudaLaunchKernel", {wire::kLaunchKernel, sizes_of(cudaLaunchKernel)}},
 #define CDPLAB_CALL(name) {#name, {wire::kNumberOf_##name, sizes_of(name)}},
-#include "execute/host/calls.inc"
+#include "execute/host/api_functions.inc"
 #undef CDPLAB_CALL
 };
 
