@@ -11,6 +11,12 @@ as_student() {
   HOME=$home USER=student setpriv --reuid student --regid student --clear-groups -- "$@"
 }
 
+# Usage: timed WHAT COMMAND...
+timed() {
+  local TIMEFORMAT="$1 took %1R s, with %1U s of user and %1S s of system time"
+  time "${@:2}"
+}
+
 # Afterwards the clone is the only checkout, and the files to try lie apart from it.
 clone() {
   cd "$home"
@@ -26,7 +32,7 @@ clone() {
 readme_commands() {
   local suites
   read -ra suites <<<"${SUITES:-}"
-  expect 1 'not-started' "$@" ./cdplab check
+  timed "the first verdict" expect 1 'not-started' "$@" ./cdplab check
   expect 0 '^[1-9][0-9]* passed, 0 failed' "$@" ./cdplab test "${suites[@]}"
   cd /
   mv "$home/cdplab" "$home/moved clône"
@@ -52,6 +58,18 @@ case_conda() { through_conda "$home/.local/share/cdplab/env"; }
 case_conda-toolkit() {
   through_conda /usr/local/cuda
   [[ ! -e $home/.local/share/cdplab/env/bin/nvcc ]] || fail "a second toolkit was installed"
+}
+
+# As on Ubuntu 22.04: root, a toolkit and no conda client, and apt has only a Meson that is too old.
+case_old-meson() {
+  sed 's/bookworm/bullseye/' /etc/apt/sources.list >/etc/apt/sources.list.d/old.list
+  printf '%s\n' 'Package: meson' 'Pin: release n=bullseye' 'Pin-Priority: 1001' >/etc/apt/preferences
+  apt-get -qq update
+  DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends meson
+  expect 0 '^0\.' meson --version
+  clone
+  HOME=$home readme_commands
+  bash /try/use.sh "$home/moved clône/cdplab" /usr/local/cuda
 }
 
 case_dist() {
@@ -94,19 +112,26 @@ case_package() {
 
 # The git URL makes the wheel on its way, so one build serves both.
 case_pip() {
-  local name wheel
+  local name
   apt-get -qq update
   DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends g++ python3-venv
   clone
   cd "$home"
   for name in git whéel; do as_student python3 -m venv "$name env"; done
-  as_student "git env/bin/pip" install --quiet "git+file://$home/cdplab@$(as_student git -C cdplab rev-parse HEAD)"
-  wheel=$(find "$home/.cache/pip/wheels" -name 'cdplab-*.whl')
-  as_student "whéel env/bin/pip" install --quiet "$wheel"
+  timed "building and installing" as_student "git env/bin/pip" install --quiet \
+    "git+file://$home/cdplab@$(as_student git -C cdplab rev-parse HEAD)"
+  find .cache/pip/wheels -name 'cdplab-*.whl' -exec mv {} /tmp \;
   rm -r cdplab .cache
+  timed "installing the wheel" as_student "whéel env/bin/pip" install --quiet /tmp/cdplab-*.whl
+  timed "the first verdict" expect 0 PASSED \
+    as_student "whéel env/bin/cdplab" check parent_child --file /tmp/solution.cu
   for name in git whéel; do
     as_student bash /try/use.sh "$home/$name env/bin/cdplab" "$home/$name env/.*/nvidia/cu13"
   done
+  DEBIAN_FRONTEND=noninteractive apt-get -qq purge -y --autoremove g++ >/dev/null
+  expect 1 'apt install g\+\+' as_student "whéel env/bin/cdplab" doctor
+  expect 3 'g\+\+.* not found' as_student "whéel env/bin/cdplab" check vector_add --file /tmp/vector_add.cu
+  expect 3 'g\+\+.* not found' as_student "whéel env/bin/cdplab" run /tmp/parent_reads_child.good.cu
 }
 
 expect_manual_and_completion() {
