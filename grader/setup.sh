@@ -4,6 +4,7 @@
 
 conda_home=${CDPLAB_CONDA:-${XDG_DATA_HOME:-${HOME:-$build}/.local/share}/cdplab}
 conda_prefix=
+users_path=$PATH
 
 # conda's g++ cannot link from a folder with a space in its path.
 avoid_spaces_in_conda_home() {
@@ -119,21 +120,28 @@ conda_packages() {
     listed && $1 == "-" && (NF != 4 || index(purposes, $4)) { print $2 }' "$root/environment.yml"
 }
 
+# The conda environment comes first on PATH once it is in use, and its Python has no pip.
+users_python() { PATH=$users_path python3 "$@"; }
+
 # Usage: install_without_client PACKAGE...
 install_without_client() {
   local library=$conda_home/rattler
-  python3 -m pip install --upgrade --target "$library" 'py-rattler>=0.30,<0.31' &&
-    PYTHONPATH=$library python3 "$root/grader/packaging/python/conda_forge.py" "$conda_home/env" "$@"
+  users_python -m pip install --upgrade --target "$library" 'py-rattler>=0.30,<0.31' &&
+    PYTHONPATH=$library users_python "$root/grader/packaging/python/conda_forge.py" \
+      "$conda_home/env" "$@"
 }
 
-has_pip() { python3 -m pip --version &>/dev/null; }
+has_pip() { users_python -m pip --version &>/dev/null; }
 
 # Fails if there is neither a conda client nor pip.
 install_with_conda() {
   local purposes=$1 client verb packages size="about 1.3 GB"
   client=$(command -v micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | sed -n 1p) || true
   [[ -n $client ]] || has_pip || install_with_apt python3-pip || return 1
-  find_toolkit >/dev/null || purposes+=" cuda" size="about 2 GB"
+  # Without a client, a toolkit that is installed already would be removed if it were left out.
+  if [[ -x $conda_home/env/bin/nvcc ]] || ! find_toolkit >/dev/null; then
+    purposes+=" cuda" size="about 2 GB"
+  fi
   [[ ! -d $conda_home/env/conda-meta ]] || size="up to ${size#about }"
   mapfile -t packages < <(conda_packages "$purposes")
   confirm "These will be installed from conda-forge: ${packages[*]}" \
