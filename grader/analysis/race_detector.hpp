@@ -109,7 +109,7 @@ class RaceDetector : public sim::Observer {
   std::vector<std::vector<History>> shared_;      ///< By the slots of the block and the variable.
   std::vector<SyncReach> sync_reaches_;           ///< By task.
   std::size_t deferred_bytes_ = 0;                ///< In global memory.
-  std::uint64_t last_sync_ = 0;
+  std::uint64_t last_sync_ = 0;  ///< The clock at the latest barrier, fence, atomic or launch.
   /// The streams in which the host's work lies since it last waited for all of it.
   sim::StreamId host_stream_ = sim::kNoStream;
   bool has_several_streams_ = false;

@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "base/words.hpp"
-#include "grade/check.hpp"
 
 namespace cdplab::debug {
 namespace {
@@ -61,7 +60,7 @@ std::vector<GridState> grid_states(const Replay& replay, std::size_t most) {
   for (const GridIndex index : chosen) {
     const Grid& grid = grids[index];
     states.push_back({index,
-                      grid.kernel + grade::describe_shape(grid.grid, grid.block) +
+                      grid.kernel + describe_shape(grid.grid, grid.block) +
                           describe_arguments(grid.arguments.values()),
                       state_of(replay, index)});
   }

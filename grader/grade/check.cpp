@@ -179,12 +179,4 @@ const course::Parameter& scalar_setting(const Settings& settings, std::string_vi
   return parameter_setting(settings, key, lab, false);
 }
 
-std::string describe_shape(const Dim3& grid, const Dim3& block) {
-  const auto extents = [](const Dim3& shape) {
-    if (shape.z > 1) return fmt::format("({}, {}, {})", shape.x, shape.y, shape.z);
-    return shape.y > 1 ? fmt::format("({}, {})", shape.x, shape.y) : std::to_string(shape.x);
-  };
-  return fmt::format("<<<{}, {}>>>", extents(grid), extents(block));
-}
-
 }  // namespace cdplab::grade

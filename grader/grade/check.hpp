@@ -138,7 +138,4 @@ struct NamedCheck {
 
 using cdplab::count_of;
 
-/// `<<<2, 64>>>`, or `<<<(2, 2), 64>>>`.
-[[nodiscard]] std::string describe_shape(const Dim3& grid, const Dim3& block);
-
 }  // namespace cdplab::grade

@@ -11,6 +11,14 @@ std::string describe_index(std::uint64_t index, const Dim3& shape) {
   return std::to_string(at.x);
 }
 
+std::string describe_shape(const Dim3& grid, const Dim3& block) {
+  const auto extents = [](const Dim3& shape) {
+    if (shape.z != 1) return fmt::format("({}, {}, {})", shape.x, shape.y, shape.z);
+    return shape.y != 1 ? fmt::format("({}, {})", shape.x, shape.y) : std::to_string(shape.x);
+  };
+  return fmt::format("<<<{}, {}>>>", extents(grid), extents(block));
+}
+
 std::string describe_thread(const std::vector<Grid>& grids, const ThreadRef& thread) {
   if (thread.grid == kHost) return "the host";
   const Grid& grid = grids[thread.grid];

@@ -163,6 +163,9 @@ struct Run {
 /// A coordinate as a student would write it: `3`, or `(3, 1)` in a shape that is not a line.
 [[nodiscard]] std::string describe_index(std::uint64_t index, const Dim3& shape);
 
+/// `<<<2, 64>>>`, or `<<<(2, 2), 64>>>`.
+[[nodiscard]] std::string describe_shape(const Dim3& grid, const Dim3& block);
+
 /// `thread 3 of block 0 of add_one`, or `the host`.
 [[nodiscard]] std::string describe_thread(const std::vector<Grid>& grids, const ThreadRef& thread);
 

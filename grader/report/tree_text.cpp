@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "grade/check.hpp"
+#include "base/words.hpp"
 #include "report/terminal.hpp"
 
 namespace cdplab::report {
@@ -51,7 +51,7 @@ class TreeText {
 
   std::string draw() {
     add_children(run_.grids.size(), "");
-    if (is_cut_) text_ += fmt::format("... ({} in all)\n", grade::count_of(looks_.size(), "grid"));
+    if (is_cut_) text_ += fmt::format("... ({} in all)\n", count_of(looks_.size(), "grid"));
     return text_;
   }
 
@@ -69,9 +69,8 @@ class TreeText {
 
   [[nodiscard]] std::string title(GridIndex index, std::string_view passed) const {
     const Grid& grid = run_.grids[index];
-    return fmt::format("{}{}{}{}", printable(grid.kernel),
-                       grade::describe_shape(grid.grid, grid.block), passed,
-                       stream_remark(grid.stream_kind));
+    return fmt::format("{}{}{}{}", printable(grid.kernel), describe_shape(grid.grid, grid.block),
+                       passed, stream_remark(grid.stream_kind));
   }
 
   void add_children(std::size_t parent, const std::string& prefix) {

@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "model/run.hpp"
 #include "sim/hangs.hpp"
 #include "sim/machine.hpp"
 
@@ -23,16 +24,10 @@ std::uint64_t total_steps(const WorkLimits& limits) {
   return std::min(limits.steps, kSafeToMultiply) * headroom(limits);
 }
 
-std::string shape_text(const Dim3& shape) {
-  if (shape.z != 1) return fmt::format("({}, {}, {})", shape.x, shape.y, shape.z);
-  return shape.y != 1 ? fmt::format("({}, {})", shape.x, shape.y) : std::to_string(shape.x);
-}
-
 std::string work_text(const Code& code, const Task* task) {
   const auto* launch = task == nullptr ? nullptr : std::get_if<KernelLaunch>(&task->work);
   if (launch == nullptr) return "its work";
-  return fmt::format("{}<<<{}, {}>>>", code.functions[launch->kernel].name,
-                     shape_text(launch->grid), shape_text(launch->block));
+  return code.functions[launch->kernel].name + describe_shape(launch->grid, launch->block);
 }
 
 }  // namespace

@@ -23,6 +23,13 @@ def count_program(result: str, output: str) -> Counter[str]:
     return counts
 
 
+def failures_in(output: str) -> list[str]:
+    """What each failed GoogleTest printed, which is otherwise lost among those that passed."""
+    tests = re.split(r"^(?=\[ RUN +\] )", output, flags=re.MULTILINE)
+    failed = (re.match(r".*?^\[ +FAILED +\] [^\n]* ms\)$", test, re.S | re.M) for test in tests)
+    return [failure[0] for failure in failed if failure]
+
+
 def main(log: Path) -> int:
     if not log.is_file():
         print("no tests ran", file=sys.stderr)
@@ -30,7 +37,10 @@ def main(log: Path) -> int:
     total: Counter[str] = Counter()
     for line in log.read_bytes().splitlines():
         entry = json.loads(line)
-        total += count_program(entry["result"], entry.get("stdout", "") + entry.get("stderr", ""))
+        output = entry.get("stdout", "") + entry.get("stderr", "")
+        total += count_program(entry["result"], output)
+        for failure in failures_in(output):
+            print(failure)
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
     return 1 if total["failed"] or not any(total.values()) else 0
 

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
-#include "grade/check.hpp"
 #include "report/html/data.hpp"
 
 namespace cdplab::report::html {
@@ -58,7 +57,7 @@ void add_output_rows(Json& data, const Run& run, std::size_t most) {
 }  // namespace
 
 std::string launch_text(const Grid& grid) {
-  return grid.kernel + grade::describe_shape(grid.grid, grid.block);
+  return grid.kernel + describe_shape(grid.grid, grid.block);
 }
 
 std::string_view stream_text(StreamKind kind) {
