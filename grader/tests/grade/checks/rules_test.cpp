@@ -94,8 +94,9 @@ TEST_F(Rules, SeeArraysGridsAndAccesses) {
 
 TEST_F(Rules, ReportAtTheStudentsLineAndCountRepeats) {
   set("fix = 'Launch two.'");
-  const Result result = grade(example_with("-- labs/13"), replaced(kScratchSolution, "if (n > 0)",
-                                                                   "for (int i = 0; i < n; ++i)"));
+  const Result result =
+      grade(example_with("two-children.lua"),
+            replaced(kScratchSolution, "if (n > 0)", "for (int i = 0; i < n; ++i)"));
   const Finding& finding = result.findings.at(0);
   EXPECT_EQ(finding.kind, Kind::kLaunchRule);
   EXPECT_EQ(finding.message, "one grid of add launches 3 children");
