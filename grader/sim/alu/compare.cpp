@@ -26,10 +26,22 @@ Word holds(T a, T b) {
   return relation_of(a, b) != kUnordered ? 1 : 0;
 }
 
+/// Narrow integers compare alike in the upper bits of a word, where vectors need not pack them.
+template <class T, unsigned Relations>
+Word holds_in_words(Word a, Word b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return holds<T, Relations>(from_word<T>(a), from_word<T>(b));
+  } else {
+    using Whole = std::conditional_t<std::is_signed_v<T>, std::int64_t, Word>;
+    constexpr unsigned kUnusedBits = 8 * (sizeof(Word) - sizeof(T));
+    return holds<Whole, Relations>(Whole(a << kUnusedBits), Whole(b << kUnusedBits));
+  }
+}
+
 /// The loop for @p relations, which is one more than one of @p Each.
 template <class T, unsigned... Each>
 Loop comparison_loop(unsigned relations, std::integer_sequence<unsigned, Each...> /*all*/) {
-  const Loop loops[] = {fast_loop<holds<T, Each + 1>>()...};
+  const Loop loops[] = {fast_loop<holds_in_words<T, Each + 1>>()...};
   return loops[relations - 1];
 }
 

@@ -1,6 +1,7 @@
 /// @file
 /// Integer arithmetic. Whatever may overflow is computed on unsigned words, which wrap.
 #include "sim/alu/families.hpp"
+#include "sim/alu/index_loops.hpp"
 
 namespace cdplab::sim::alu {
 namespace {
@@ -124,7 +125,8 @@ Operation decode_integer_sum(Suffixes& suffixes) {
                           {type, type}, {.type = type, .sat = true});
   }
   const Loop loop = by_integer_type(type, [adds]<class T>(T) {
-    return adds ? fast_loop<wrapping_add<T>>() : fast_loop<wrapping_sub<T>>();
+    return adds ? index_loop<T, IndexForm::kAdd, wrapping_add<T>>()
+                : index_loop<T, IndexForm::kSub, wrapping_sub<T>>();
   });
   return make_operation(loop, {type, type});
 }
@@ -135,7 +137,8 @@ Operation decode_integer_mul(Suffixes& suffixes) {
   suffixes.require(part != kWholeProduct || width(type) < 64);
   if (part == kHighPart) return make_operation(each_lane<mul_hi>, {type, type}, {.type = type});
   const Loop loop = by_integer_type(type, [part]<class T>(T) {
-    return part == kLowPart ? fast_loop<mul_lo<T>>() : fast_loop<mul_wide<T>>();
+    return part == kLowPart ? index_loop<T, IndexForm::kMul, mul_lo<T>>()
+                            : index_loop<T, IndexForm::kWideMul, mul_wide<T>>();
   });
   return make_operation(loop, {type, type});
 }
@@ -150,11 +153,13 @@ Operation decode_integer_mad(Suffixes& suffixes) {
   }
   if (part == kWholeProduct) {
     suffixes.require(width(type) < 64);
-    const Loop loop = by_integer_type(type, []<class T>(T) { return fast_loop<mad_wide<T>>(); });
+    const Loop loop = by_integer_type(
+        type, []<class T>(T) { return index_loop<T, IndexForm::kWideMad, mad_wide<T>>(); });
     return make_operation(loop, {type, type, doubled(type)});
   }
-  return make_operation(by_integer_type(type, []<class T>(T) { return fast_loop<mad_lo<T>>(); }),
-                        {type, type, type});
+  return make_operation(
+      by_integer_type(type, []<class T>(T) { return index_loop<T, IndexForm::kMad, mad_lo<T>>(); }),
+      {type, type, type});
 }
 
 Operation decode_mul24(Suffixes& suffixes) {

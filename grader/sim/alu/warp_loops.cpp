@@ -33,13 +33,24 @@ namespace cdplab::sim::alu {
 [[CDPLAB_FOR_EACH_WIDTH]] std::uint32_t lanes_within(const std::uint64_t* addresses,
                                                      std::uint64_t start, std::uint64_t last,
                                                      std::uint64_t alignment) {
+  // The top bit is set for an address that lies before the start, or past the last.
+  const auto beyond = [=](std::uint64_t address) {
+    return (address - start) | (start + last - address);
+  };
+  std::uint64_t any_beyond = 0;
+  std::uint64_t any_bits = 0;
+#pragma omp simd reduction(| : any_beyond, any_bits)
+  for (std::uint64_t lane = 0; lane < 32; ++lane) {
+    any_beyond |= beyond(addresses[lane]);
+    any_bits |= addresses[lane];
+  }
+  if (any_beyond >> 63 == 0 && (any_bits & (alignment - 1)) == 0) return ~0U;
+
   std::uint64_t outside = 0;
 #pragma omp simd reduction(| : outside)
   for (std::uint64_t lane = 0; lane < 32; ++lane) {
-    const std::uint64_t offset = addresses[lane] - start;
     const std::uint64_t misfit = addresses[lane] & (alignment - 1);
-    // Each of the three has its top bit set if the address is flawed in that way.
-    outside |= (offset | (last - offset) | (0 - misfit)) >> 63 << lane;
+    outside |= (beyond(addresses[lane]) | (0 - misfit)) >> 63 << lane;
   }
   return ~std::uint32_t(outside);
 }
