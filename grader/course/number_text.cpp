@@ -19,6 +19,16 @@ std::string_view without_padding(std::string_view cell) {
 
 std::string_view without_comment(std::string_view line) { return line.substr(0, line.find('#')); }
 
+/// A spreadsheet writes one in place of a number, and it would pass for the start of a comment.
+std::string_view spreadsheet_error_in(std::string_view line) {
+  const std::string_view comment = line.substr(without_comment(line).size());
+  for (const std::string_view error :
+       {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!"}) {
+    if (comment.starts_with(error)) return error;
+  }
+  return {};
+}
+
 /// The last row with a digit decides, since a title may hold anything. A comma that is no
 /// separator is a decimal comma.
 char separator_in(const std::vector<std::string_view>& lines) {
@@ -35,7 +45,10 @@ char separator_in(const std::vector<std::string_view>& lines) {
 std::vector<std::string_view> cells_in(std::string_view line, char separator) {
   std::vector<std::string_view> cells;
   while (!line.empty()) {
-    const std::size_t end = separator == ' ' ? line.find_first_of(" \t") : line.find(separator);
+    const std::size_t first = std::min(line.find_first_not_of(' '), line.size() - 1);
+    const std::size_t from = line[first] == '"' ? line.find('"', first + 1) : 0;
+    const std::size_t end =
+        separator == ' ' ? line.find_first_of(" \t", from) : line.find(separator, from);
     const std::string_view cell = without_padding(line.substr(0, end));
     if (!cell.empty() || separator != ' ') cells.push_back(cell);
     line.remove_prefix(end == std::string_view::npos ? line.size() : end + 1);
@@ -74,6 +87,9 @@ Values read_number_text(const FoundFile& file) {
     const auto refuse = [&](const std::string& cause) {
       throw InputError(fmt::format("{}:{}: {}", file.path, index + 1, cause));
     };
+    if (const std::string_view error = spreadsheet_error_in(lines[index]); !error.empty()) {
+      refuse(fmt::format("{} is a spreadsheet's error, not a number", error));
+    }
     const std::vector<std::string_view> cells = cells_in(without_comment(lines[index]), separator);
     const auto is_number = [](std::string_view cell) { return number_in_cell(cell).has_value(); };
     if (cells.empty() ||

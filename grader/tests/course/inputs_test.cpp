@@ -130,12 +130,12 @@ TEST_F(Inputs, FilesCountInTheHashAndThoseOfHiddenCasesAreMarked) {
 }
 
 TEST(NumberText, ReadsTheSameHoweverItIsSaved) {
-  for (const char* text :
-       {"1.5 2\n3 -4\n",
-        "\xEF\xBB\xBF"
-        "1.5,2\r\n3,-4\r\n",
-        "Heights; lab 3\nx;y\n\n1,5;2;\n;;\n3;-4;", "x\ty\n1,5\t2\n3\t-4\n",
-        "# by numpy\n1.5e+00  2.0e+00\n+3 -4 # last\n", "\"1.5\", \"2\"\n3, -4"}) {
+  for (const char* text : {"1.5 2\n3 -4\n",
+                           "\xEF\xBB\xBF"
+                           "1.5,2\r\n3,-4\r\n",
+                           "Heights; lab 3\nx;y\n\n1,5;2;\n;;\n3;-4;", "x\ty\n1,5\t2\n3\t-4\n",
+                           "# by numpy\n1.5e+00  2.0e+00\n+3 -4 # last\n", "\"1.5\", \"2\"\n3, -4",
+                           "\"1,5\",2\n3,-4"}) {
     const Values values = read_number_text({"a.txt", text});
     EXPECT_THAT(values.numbers, ElementsAre(1.5, 2, 3, -4)) << text;
     EXPECT_THAT(values.shape, ElementsAre(2, 2)) << text;
@@ -147,6 +147,10 @@ TEST(NumberText, NamesWhatItCannotRead) {
            {"1 2\n3 x\n", "a.txt:2: \"x\" is not a number"},
            {"1,,2", "is not a number"},
            {"1,000;2", "decimals or thousands"},
+           {"2, \"1,007\"", "decimals or thousands"},
+           {"\"1,234,567\",2", "\"1,234,567\" is not a number"},
+           {"#N/A\n2", "a.txt:1: #N/A is a spreadsheet's error"},
+           {"1,2\n3,#DIV/0!", "a.txt:2: #DIV/0! is a spreadsheet's error"},
            {"only a title", "no row of numbers"}}) {
     const FoundFile file{"a.txt", text};
     EXPECT_THAT([&] { return read_number_text(file); },
