@@ -26,8 +26,8 @@ def count_program(result: str, output: str) -> Counter[str]:
 def failures_in(output: str) -> list[str]:
     """What each failed GoogleTest printed, which is otherwise lost among those that passed."""
     tests = re.split(r"^(?=\[ RUN +\] )", output, flags=re.MULTILINE)
-    failed = (re.match(r".*?^\[ +FAILED +\] [^\n]* ms\)$", test, re.S | re.M) for test in tests)
-    return [failure[0] for failure in failed if failure]
+    up_to_verdict = re.compile(r".*?^\[ +FAILED +\] [^\n]* ms\)$", re.DOTALL | re.MULTILINE)
+    return [failure[0] for failure in map(up_to_verdict.match, tests) if failure]
 
 
 def main(log: Path) -> int:
