@@ -40,7 +40,8 @@ extern "C" void __sanitizer_on_print(const char* text) {
 
 // Workers limit their address space: malloc must be able to fail, and freed blocks count too.
 extern "C" const char* __asan_default_options() {
-  return "allocator_may_return_null=1:quarantine_size_mb=32";
+  // Keeping a longer stack for each allocation would cost a fifth of the run.
+  return "allocator_may_return_null=1:quarantine_size_mb=32:malloc_context_size=5";
 }
 
 extern "C" const char* __ubsan_default_options() { return "print_stacktrace=1"; }
