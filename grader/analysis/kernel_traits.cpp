@@ -7,7 +7,7 @@
 namespace cdplab::analysis {
 namespace {
 
-SyncReach survey_meetings(const sim::Code& code, sim::KernelId kernel) {
+SyncReach survey_sync_reach(const sim::Code& code, sim::KernelId kernel) {
   SyncReach reach = SyncReach::kInWarps;
   std::unordered_set<sim::FunctionId> seen{kernel};
   for (std::vector<sim::FunctionId> open{kernel}; !open.empty();) {
@@ -31,7 +31,7 @@ SyncReach survey_meetings(const sim::Code& code, sim::KernelId kernel) {
 
 SyncReach KernelTraits::sync_reach_of(const sim::Code& code, sim::KernelId kernel) {
   sync_reaches_.resize(code.functions.size());
-  if (!sync_reaches_[kernel]) sync_reaches_[kernel] = survey_meetings(code, kernel);
+  if (!sync_reaches_[kernel]) sync_reaches_[kernel] = survey_sync_reach(code, kernel);
   return *sync_reaches_[kernel];
 }
 

@@ -54,10 +54,11 @@ double share_met(const CriterionResult& criterion, std::size_t of_case,
   const auto judges = [&](std::size_t index) {
     return is_judged_in(*cases[index].of, criterion.name, checks);
   };
+  if (judges(of_case)) return has_met(result.cases[of_case], criterion) ? 1 : 0;
   double met = 0;
   double judged = 0;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    if (judges(of_case) ? index != of_case : !judges(index)) continue;
+    if (!judges(index)) continue;
     met += int(has_met(result.cases[index], criterion));
     ++judged;
   }
