@@ -2,6 +2,8 @@
 /// What a tool may add to a run, or leave out of it.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "sim/observer.hpp"
@@ -9,7 +11,9 @@
 
 namespace cdplab::execute {
 
-class FakeHost;
+namespace host {
+class HostProcess;
+}
 class Witness;
 
 /// What they point to must outlive the run.
@@ -19,7 +23,8 @@ struct Hooks {
   Witness* witness = nullptr;
   bool finds_races = true;
   sim::RegisterCounter count_registers;
-  FakeHost* fake_host = nullptr;  ///< Only for a lab's host entry.
+  /// Takes the place of start_child_host(). It is given the file that starts with wire::Control.
+  std::function<std::unique_ptr<host::HostProcess>(int shared_memory)> start_host;
 };
 
 }  // namespace cdplab::execute

@@ -135,7 +135,6 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
                     .launch = {.output_bytes = job.work_limits.output_bytes},
                     .shared_bytes = shared_bytes,
                     .confinement = confinement};
-  setup.launch.fake = hooks.fake_host;
   setup.hooks.observers.push_back(&provenance);
   host::Session session(std::move(setup));
   host::Context& context = session.context();

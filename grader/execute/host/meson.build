@@ -34,6 +34,7 @@ if cuda_headers != ''
     'api/streams.cpp',
     'call.cpp',
     'call_text.cpp',
+    'child_host.cpp',
     'dispatch.cpp',
     'endings.cpp',
     'graph.cpp',

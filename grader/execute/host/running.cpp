@@ -75,7 +75,7 @@ void Session::run_in_step(const Running& running) {
       ++calls_after_fault > kMostPollsAfterFault) {
     stop(End::kStopped);
   }
-  if (process_.is_gone()) throw HostGone{};
+  if (process_->is_gone()) throw HostGone{};
 }
 
 void Session::run_device(std::optional<Ticket> until) {
@@ -107,7 +107,7 @@ void Session::run_ahead() {
 void Session::flush_output() {
   const std::string text = context().device.flush_output();
   if (is_lab()) return;
-  if (process_.is_gone()) {
+  if (process_->is_gone()) {
     dprintf(setup_.launch.streams[STDOUT_FILENO], "%.*s", int(text.size()), text.data());
     return;
   }

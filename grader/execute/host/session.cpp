@@ -29,6 +29,11 @@ Setup with_matching_toolkit(Setup setup) {
       CUDART_VERSION / 1000));
 }
 
+std::unique_ptr<HostProcess> start_process(const Setup& setup, int shared_memory) {
+  if (setup.hooks.start_host) return setup.hooks.start_host(shared_memory);
+  return start_child_host(setup.host, setup.launch, shared_memory);
+}
+
 std::vector<wire::Range> user_code_of(const compile::HostProgram& host) {
   std::vector<wire::Range> ranges;
   for (const compile::CodeRange& range : host.code) {
@@ -47,14 +52,15 @@ Session& Session::get() { return *current_session; }
 Session::Session(Setup setup)
     : setup_(with_matching_toolkit(std::move(setup))),
       allowance_(is_lab() ? Allowance(setup_.work_limits) : Allowance()),
+      process_(start_process(setup_, shared_.descriptor())),
       findings_(is_lab() ? Standard::kLab : Standard::kWholeProgram) {
   try {
-    const wire::Request hello = process_.receive().request;
+    const wire::Request hello = process_->receive().request;
     if (hello.ask != wire::Ask::kHello || !shared_.attach(hello.value)) refuse_nonsense();
   } catch (const HostGone&) {
-    const Exit exit = process_.exit();
+    const Exit exit = process_->exit();
     throw CannotJudge(fmt::format("the host code cannot be started: its process {}. {}",
-                                  exit.describe(), compile::presentable(process_.output())));
+                                  exit.describe(), compile::presentable(process_->output())));
   }
   const std::vector<wire::Range> ranges = user_code_of(host());
   const std::string_view bytes(reinterpret_cast<const char*>(ranges.data()),
@@ -76,16 +82,16 @@ HostThread& Session::thread() {
 }
 
 void Session::order(const wire::Order& order, std::string_view payload) {
-  process_.order(order, payload);
+  process_->order(order, payload);
 }
 
 void Session::serve() {
   try {
     answer_until_gone();
-    result_.exit = process_.exit();
+    result_.exit = process_->exit();
     if (context_) close_context();
   } catch (const Interrupted& interrupt) {
-    process_.kill();
+    process_->kill();
     result_.end = End::kInterrupted;
     result_.exit = {.status = 128 + interrupt.signal, .signal = interrupt.signal};
     if (!context_) return;
@@ -97,14 +103,14 @@ void Session::serve() {
 void Session::answer_until_gone() {
   try {
     try {
-      while (true) answer(process_.receive());
+      while (true) answer(process_->receive());
     } catch (const HostGone&) {
       judge_host_accesses(*this, false);
     }
   } catch (const OverLimit& over) {
     findings_.add(explain_limit(over.what, host().line_at(request_.line)));
     is_explained_ = true;
-    process_.kill();
+    process_->kill();
     if (context_) context_->device.machine().ending = Ending::kStopped;
   }
 }
@@ -126,7 +132,7 @@ void Session::answer(const Message& message) {
     const bool may_call_back = is_busy && context_->has_callbacks;
     shared_.control().has_queued_work = is_busy;
     shared_.control().has_queued_callback = may_call_back;
-    process_.ring_when_asleep(may_call_back && !is_lab());
+    process_->ring_when_asleep(may_call_back && !is_lab());
   }
   order({wire::Do::kReturn, result});
   request_ = outer;
@@ -186,15 +192,15 @@ void Session::hear_last_words(const Message& message) {
   }
   is_explained_ = true;
   // After a crash it still flushes its output.
-  if (request.ask == wire::Ask::kCrash) std::ignore = process_.receive();
-  process_.kill();
+  if (request.ask == wire::Ask::kCrash) std::ignore = process_->receive();
+  process_->kill();
   throw HostGone{};
 }
 
 std::string Session::await_answer() {
   // A host function is the only order that lets the host's own code run.
   const bool was_reading = std::exchange(is_reading_, true);
-  Message message = process_.receive();
+  Message message = process_->receive();
   if (message.request.ask != wire::Ask::kAnswer) hear_last_words(message);
   is_reading_ = was_reading;
   return std::move(message.payload);
@@ -207,7 +213,7 @@ void Session::expect_callback() {
 
 void Session::call_back(sim::Address function, const std::array<std::uint64_t, 3>& arguments) {
   // After `main`, what the function would use is gone.
-  if (process_.is_gone()) return;
+  if (process_->is_gone()) return;
   context_->races.note_callback();
   is_in_callback_ = true;
   try {
@@ -216,8 +222,8 @@ void Session::call_back(sim::Address function, const std::array<std::uint64_t, 3
     return_registered_memory(*this);
     order({wire::Do::kCallBack, function},
           {reinterpret_cast<const char*>(arguments.data()), sizeof arguments});
-    for (Message message = process_.receive(); message.request.ask != wire::Ask::kAnswer;
-         message = process_.receive()) {
+    for (Message message = process_->receive(); message.request.ask != wire::Ask::kAnswer;
+         message = process_->receive()) {
       answer(message);
     }
     judge_host_accesses(*this, true);
@@ -234,25 +240,25 @@ void Session::stop(End end) {
   result_.end = end;
   is_explained_ = true;
   if (context_) flush_output();
-  process_.dismiss();
+  process_->dismiss();
   throw HostGone{};
 }
 
 void Session::refuse_nonsense() {
-  process_.kill(HostProcess::Excess::kNonsense);
+  process_->kill(HostProcess::Excess::kNonsense);
   throw HostGone{};
 }
 
 ProgramRun Session::finish() {
   Run& run = result_.run;
-  const bool is_tampered = process_.excess() == HostProcess::Excess::kNonsense;
+  const bool is_tampered = process_->excess() == HostProcess::Excess::kNonsense;
   if (is_lab() && progress_ == Progress::kStarting) {
     throw CannotJudge(
         fmt::format("the process for host code {} before it had loaded the answer; {}",
                     result_.exit.describe(), doctor_advice()));
   }
   if (!is_explained_ && (is_lab() || is_tampered)) {
-    if (auto ending = explain_ending(process_, result_.exit, has_returned(), exited_at_,
+    if (auto ending = explain_ending(*process_, result_.exit, has_returned(), exited_at_,
                                      setup_.work_limits)) {
       findings_.add(std::move(*ending));
       is_explained_ = true;
@@ -267,7 +273,7 @@ ProgramRun Session::finish() {
   // A mistake on the host is often the cause of one on the device, and so comes first.
   const std::vector<Finding> on_host = findings_.finish();
   run.findings.insert(run.findings.begin(), on_host.begin(), on_host.end());
-  for (const std::string_view line : compile::split_lines(process_.output())) {
+  for (const std::string_view line : compile::split_lines(process_->output())) {
     constexpr std::size_t kMostLines = 10'000;
     if (run.host_output.size() < kMostLines) run.host_output.emplace_back(line);
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "execute/host/allowance.hpp"
+#include "execute/host/child_host.hpp"
 #include "execute/host/context.hpp"
 #include "execute/host/host_findings.hpp"
 #include "execute/host/host_run.hpp"
@@ -30,7 +31,7 @@ struct Setup {
   sim::Schedule schedule;
   WorkLimits work_limits;
   Hooks hooks;
-  HostProcess::Launch launch;
+  ChildLaunch launch;
   std::size_t shared_bytes = 0;
   Confinement confinement = Confinement::kRequired;  ///< For a lab.
 };
@@ -115,8 +116,8 @@ class Session {
   Setup setup_;
   Allowance allowance_;
   SharedMemory shared_{setup_.shared_bytes};
-  HostProcess process_{setup_.host, setup_.launch, shared_.descriptor()};
-  ProcessMemory memory_{process_, shared_, [this] { return await_answer(); }};
+  std::unique_ptr<HostProcess> process_;
+  ProcessMemory memory_{*process_, shared_, [this] { return await_answer(); }};
   Registry registry_;
   HostFindings findings_;
   std::unique_ptr<Context> context_;

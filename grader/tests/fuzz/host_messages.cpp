@@ -21,12 +21,13 @@
 #include <cstring>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <random>
 #include <sstream>
 
 #include "base/errors.hpp"
 #include "execute/host/api_functions.hpp"
-#include "execute/host/fake_host.hpp"
+#include "execute/host/host_process.hpp"
 #include "execute/host/host_run.hpp"
 #include "execute/host/wire.hpp"
 #include "target.hpp"
@@ -115,17 +116,20 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
-class ScriptedHost final : public FakeHost {
+class ScriptedHost final : public host::HostProcess {
  public:
-  explicit ScriptedHost(std::string_view script) : lines_(split(script, '\n')) {}
-  ~ScriptedHost() override { munmap(shared_.data(), shared_.size()); }
-
-  void start(int shared_memory) override {
+  ScriptedHost(std::string_view script, int shared_memory) : lines_(split(script, '\n')) {
     const auto size = std::size_t(lseek(shared_memory, 0, SEEK_END));
     void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, shared_memory, 0);
     fuzz::require(pages != MAP_FAILED, "the memory can be shared");
     shared_ = {static_cast<char*>(pages), size};
   }
+  ~ScriptedHost() override { munmap(shared_.data(), shared_.size()); }
+
+  void ring_when_asleep(bool /*is_on*/) override {}
+  Exit exit() override { return {}; }
+  [[nodiscard]] std::string_view output() const override { return {}; }
+  void end_at_once() override {}
 
   void hear(std::string_view orders) override {
     for (wire::Order order; !orders.empty(); orders.remove_prefix(order.payload_bytes)) {
@@ -298,11 +302,11 @@ void converse(std::string_view input) {
       .traces_results = input.starts_with("# Traced")};
   const std::vector<std::string>& schedules = sim::standard_schedules();
   const std::string script = kOpening + std::string(input);
-  ScriptedHost host(script);
+  const auto start = [&](int shared) { return std::make_unique<ScriptedHost>(script, shared); };
   try {
     const Run run = simulate(program_of(script), kProgram, job,
                              sim::schedule_named(schedules[input.size() % schedules.size()]),
-                             Confinement::kRequired, {.fake_host = &host});
+                             Confinement::kRequired, {.start_host = start});
     fuzz::require(run.ending == Ending::kFinished || !run.findings.empty(), "a stop is explained");
     for (const Finding& finding : run.findings) {
       fuzz::require(finding.kind != Kind::kGraderFault, finding.message.c_str());
