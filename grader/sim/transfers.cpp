@@ -11,11 +11,13 @@ namespace {
 /// One row on one side. Without a region it is plain host memory.
 struct Row {
   Region* region = nullptr;
-  std::size_t offset = 0;        ///< Without a region, its address.
+  Address address = 0;
   std::uint8_t* data = nullptr;  ///< Null if it lies in the host's process.
 
+  /// @pre It has a region.
+  [[nodiscard]] std::size_t offset() const { return address - region->start; }
   [[nodiscard]] std::uint8_t* written() const {
-    return region == nullptr || region->written == nullptr ? nullptr : region->written + offset;
+    return region == nullptr || region->written == nullptr ? nullptr : region->written + offset();
   }
 };
 
@@ -26,10 +28,10 @@ Row find_row(Machine& machine, const Task& task, Address address, std::size_t by
   const bool is_from_host = task.launcher.task == kHostTask;
   const bool is_inside = region != nullptr && region->is_live && region->holds(address, bytes);
   if (is_inside && (is_from_host || !is_write || region->kind != RegionKind::kConstant)) {
-    return {region, address - region->start, region->data + (address - region->start)};
+    return {region, address, region->data + (address - region->start)};
   }
   if (is_from_host && window_of(address) == Window::kHost) {
-    return {.offset = address,
+    return {.address = address,
             .data = machine.host != nullptr ? nullptr : reinterpret_cast<std::uint8_t*>(address)};
   }
   Fault fault{.problem = Problem::kWildPointer, .thread = task.launcher, .site = task.site};
@@ -46,27 +48,34 @@ Row find_row(Machine& machine, const Task& task, Address address, std::size_t by
 }
 
 void mark_written(const Row& row, std::size_t bytes) {
-  if (row.region != nullptr) row.region->mark_written(row.offset, bytes);
+  if (row.region != nullptr) row.region->mark_written(row.offset(), bytes);
 }
 
 void announce(Machine& machine, const Task& task, const Row& row, std::size_t bytes,
               bool is_write) {
   if (row.region == nullptr) return;
   machine.announce(&Observer::on_transfer,
-                   Transfer{&task, row.region, row.offset, bytes, is_write});
+                   Transfer{&task, row.region, row.offset(), bytes, is_write});
+}
+
+/// @param produce Puts the bytes where it is told: in the row, or in a buffer for the host's
+/// process.
+template <typename Produce>
+void write_bytes(Machine& machine, const Row& to, std::size_t bytes, const Produce& produce) {
+  if (to.data != nullptr) return produce(to.data);
+  Bytes passing(bytes);
+  produce(passing.data());
+  machine.host->write_row(to.address, passing.data(), bytes);
 }
 
 void move_bytes(Machine& machine, const Row& to, const Row& from, std::size_t bytes) {
-  if (from.data != nullptr && to.data != nullptr) {
-    std::memmove(to.data, from.data, bytes);
-  } else if (to.data != nullptr) {
-    machine.host->read_row(from.offset, to.data, bytes);
-  } else if (from.data != nullptr) {
-    machine.host->write_row(to.offset, from.data, bytes);
+  if (from.data == nullptr) {
+    write_bytes(machine, to, bytes,
+                [&](std::uint8_t* data) { machine.host->read_row(from.address, data, bytes); });
+  } else if (to.data == nullptr) {
+    machine.host->write_row(to.address, from.data, bytes);
   } else {
-    Bytes passing(bytes);
-    machine.host->read_row(from.offset, passing.data(), bytes);
-    machine.host->write_row(to.offset, passing.data(), bytes);
+    std::memmove(to.data, from.data, bytes);
   }
 }
 
@@ -88,11 +97,11 @@ void run_copy(Machine& machine, const Task& task, const Copy& copy) {
     if (from.written() == nullptr) {
       mark_written(to, copy.bytes);
     } else if (to.region == nullptr || to.region->is_written_unseen) {
-      check_delivery(machine, Delivery::kCopy, *from.region, from.offset, copy.bytes, task.site);
+      check_delivery(machine, Delivery::kCopy, *from.region, from.offset(), copy.bytes, task.site);
     } else {
       to.region->expect_unset_bits();
       std::memmove(to.written(), from.written(), copy.bytes);
-      to.region->origins.copy(to.offset, from.region->origins, from.offset, copy.bytes);
+      to.region->origins.copy(to.offset(), from.region->origins, from.offset(), copy.bytes);
     }
     announce(machine, task, from, copy.bytes, false);
     announce(machine, task, to, copy.bytes, true);
@@ -103,12 +112,11 @@ void run_fill(Machine& machine, const Task& task, const Fill& fill) {
   for (std::size_t row = 0; row < fill.rows && fill.bytes > 0; ++row) {
     const Row to = find_row(machine, task, fill.to + row * fill.pitch, fill.bytes, true);
     charge(machine, task, fill.bytes);
-    Bytes for_host(to.data == nullptr ? fill.bytes : 0);
-    std::uint8_t* data = to.data == nullptr ? for_host.data() : to.data;
-    for (std::size_t i = 0; i < fill.bytes; ++i) {
-      data[i] = std::uint8_t(fill.value >> 8 * (i & (fill.value_bytes - 1)));
-    }
-    if (to.data == nullptr) machine.host->write_row(to.offset, data, fill.bytes);
+    write_bytes(machine, to, fill.bytes, [&](std::uint8_t* data) {
+      for (std::size_t i = 0; i < fill.bytes; ++i) {
+        data[i] = std::uint8_t(fill.value >> 8 * (i & (fill.value_bytes - 1)));
+      }
+    });
     mark_written(to, fill.bytes);
     announce(machine, task, to, fill.bytes, true);
   }
