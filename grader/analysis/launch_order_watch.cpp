@@ -75,13 +75,13 @@ void LaunchOrderWatch::touch(const Race::Side& side, const sim::Region& region, 
   }
 }
 
-void LaunchOrderWatch::check(const Word& word, LaunchOrderHazard turn) {
-  const sim::TaskId reader = turn.reader.thread.task;
-  const sim::TaskId writer = turn.writer.thread.task;
-  if (reader == sim::kHostTask || reported_.contains(turn.reader.site)) return;
+void LaunchOrderWatch::check(const Word& word, LaunchOrderHazard hazard) {
+  const sim::TaskId reader = hazard.reader.thread.task;
+  const sim::TaskId writer = hazard.writer.thread.task;
+  if (reader == sim::kHostTask || reported_.contains(hazard.reader.site)) return;
   // Atomics, and grids of one kernel that each update a value, are written to work in any order.
   const bool are_strong =
-      turn.reader.scope != sim::Scope::kNone && turn.writer.scope != sim::Scope::kNone;
+      hazard.reader.scope != sim::Scope::kNone && hazard.writer.scope != sim::Scope::kNone;
   const bool is_update = word.writer == reader || word.writer == writer;
   if (are_strong || (is_update && children_[reader].kernel == children_[writer].kernel)) return;
   const HappensBefore& order = *tracker_.order();
@@ -92,10 +92,10 @@ void LaunchOrderWatch::check(const Word& word, LaunchOrderHazard turn) {
       tracker_.lanes_before(first, order.launch_of(siblings->second)) != 0) {
     return;
   }
-  turn.first_launch = children_[siblings->first].launch;
-  turn.second_launch = children_[siblings->second].launch;
-  reported_.insert(turn.reader.site);
-  report_(turn);
+  hazard.first_launch = children_[siblings->first].launch;
+  hazard.second_launch = children_[siblings->second].launch;
+  reported_.insert(hazard.reader.site);
+  report_(hazard);
 }
 
 }  // namespace cdplab::analysis

@@ -64,7 +64,7 @@ class LaunchOrderWatch : public sim::Observer {
 
   void touch(const Race::Side& side, const sim::Region& region, std::size_t offset,
              std::size_t bytes);
-  void check(const Word& word, LaunchOrderHazard turn);
+  void check(const Word& word, LaunchOrderHazard hazard);
 
   const OrderTracker& tracker_;
   sim::TaskId root_;

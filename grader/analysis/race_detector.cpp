@@ -106,7 +106,7 @@ void RaceDetector::on_attach(const sim::Machine& machine) {
   machine_ = &machine;
   most_deferred_bytes_ =
       std::min<std::size_t>(most_deferred_bytes_, machine.work_limits.memory_bytes / 8);
-  roles_.attach(machine.code);
+  classifier_.attach(machine.code);
 }
 
 void RaceDetector::on_enqueue(const sim::Task& task, sim::Thread /*launcher*/) {
@@ -161,7 +161,7 @@ void RaceDetector::on_block_start(const sim::Block& block) {
 }
 
 void RaceDetector::on_block_end(const sim::Block& block) {
-  roles_.forget(block);
+  classifier_.forget(block);
   handovers_.end_block(tracker_.point_of(block).act);
   for (History& variable : shared_[block.slot]) {
     records_.release(variable.shadow);
@@ -195,7 +195,7 @@ void RaceDetector::on_access(const sim::Access& access) {
     return check_lanes(shadow, probe, access.lanes);
   }
   last_sync_ = machine_->clock;
-  const VolatileClassifier::Part part = roles_.of(access, probe.common);
+  const VolatileClassifier::Part part = classifier_.of(access, probe.common);
   check_lanes(shadow, probe, access.lanes & ~part.lanes);
   probe.record.role = part.role;
   check_lanes(shadow, probe, part.lanes);

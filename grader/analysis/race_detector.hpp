@@ -102,7 +102,7 @@ class RaceDetector : public sim::Observer {
   std::size_t most_deferred_bytes_;
   RecordPool records_;
   KernelTraits traits_;
-  VolatileClassifier roles_;
+  VolatileClassifier classifier_;
   Handovers handovers_{order_};
   std::vector<std::unique_ptr<History>> global_;  ///< By region.
   std::vector<std::uint32_t> touched_;            ///< The regions that have one.

@@ -78,7 +78,7 @@ bool Recorder::is_first_read(const ArrayAccess& read) {
       .second;
 }
 
-void Recorder::on_block_end(const sim::Block& block) { folder_.end_block(block.slot); }
+void Recorder::on_block_end(const sim::Block& block) { pattern_builder_.end_block(block.slot); }
 
 void Recorder::keep(const ArrayAccess& access, std::size_t length) {
   if (access.is_write && run_.accesses.size() >= kExactAccesses) {
@@ -97,7 +97,7 @@ void Recorder::keep(const ArrayAccess& access, std::size_t length) {
 void Recorder::fold_reads(const sim::Access& access, std::uint32_t array) {
   const sim::Warp& warp = *access.warp;
   std::vector<ReadPatternBuilder::Folds>& lanes =
-      folder_.folds_of(warp.block->slot, warp.index, array, access.site);
+      pattern_builder_.folds_of(warp.block->slot, warp.index, array, access.site);
   const std::size_t size = access.region->element_bytes;
   AccessPattern read{
       .array = array, .thread = reference_to(thread_of(warp, 0).id()), .site = access.site};
@@ -108,7 +108,7 @@ void Recorder::fold_reads(const sim::Access& access, std::uint32_t array) {
     const std::size_t offset = access.offset(lane);
     for (read.first = std::uint32_t(offset / size); read.first * size < offset + access.bytes;
          ++read.first) {
-      folder_.add(lanes[lane], read);
+      pattern_builder_.add(lanes[lane], read);
     }
   });
 }
@@ -175,11 +175,11 @@ void Recorder::on_transfer(const sim::Transfer& transfer) {
   if (!transfer.is_write && includes(array.what, Trace::kReaders)) {
     const auto first = std::uint32_t(transfer.offset / region.element_bytes);
     const auto last = std::uint32_t((transfer.offset + transfer.bytes - 1) / region.element_bytes);
-    folder_.add_finished({.array = array.array,
-                          .thread = reference_to(transfer.task->launcher),
-                          .site = transfer.task->site,
-                          .first = first,
-                          .loops = {{{1, last - first + 1}}}});
+    pattern_builder_.add_finished({.array = array.array,
+                                   .thread = reference_to(transfer.task->launcher),
+                                   .site = transfer.task->site,
+                                   .first = first,
+                                   .loops = {{{1, last - first + 1}}}});
   }
   if (!transfer.is_write && !includes(array.what, Trace::kFirstReads)) return;
   note_elements({.array = array.array,

@@ -83,7 +83,7 @@ class Recorder : public sim::Observer {
   std::vector<std::unordered_set<std::uint64_t>> first_reads_;  ///< By array: grid and element.
   /// By array and element: its last write in Run::accesses, of those past kExactAccesses, or 0.
   std::vector<std::vector<std::uint32_t>> late_writes_;
-  ReadPatternBuilder folder_{run_.read_patterns};
+  ReadPatternBuilder pattern_builder_{run_.read_patterns};
   Site last_traced_site_ = 0;
   std::uint64_t heap_reads_ = 0;
   std::uint64_t array_reads_ = 0;

@@ -143,12 +143,12 @@ int run_debug(const Arguments& arguments) {
 int debug_at_prompt(const Arguments& arguments) {
   const report::Style style = terminal_style(stdout);
   try {
-    debug::Debugger session(debug_target(arguments), [] { return has_ctrl_c != 0; });
-    debug::Prompt prompt(session, style);
+    debug::Debugger debugger(debug_target(arguments), [] { return has_ctrl_c != 0; });
+    debug::Prompt prompt(debugger, style);
     fmt::print(
         "Debugging {}.\nTry `start`, `break LINE`, `run` or `finding`; `help` lists all "
         "commands.\n",
-        report::printable(session.target().title));
+        report::printable(debugger.target().title));
     if (arguments.has("--at"))
       fmt::print("\n{}", prompt.execute("finding " + arguments.text("--at")));
     converse(prompt);

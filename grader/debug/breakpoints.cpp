@@ -22,7 +22,7 @@ bool is_called(std::string_view function, std::string_view name) {
 Line first_line_of(const FunctionMap& function) {
   for (const std::vector<Point>& points : function.points) {
     const auto first = std::ranges::find_if(points, &Point::may_stop);
-    if (first != points.end()) return first->spot.line;
+    if (first != points.end()) return first->position.line;
   }
   return {};
 }
@@ -48,7 +48,7 @@ std::optional<Stop> reach(const Replay& replay, const Event& event, const Breakp
                           sim::ThreadId preferred, bool is_stepping) {
   const bool is_on_function = !breakpoint.functions.empty();
   if (is_on_function ? std::ranges::count(breakpoint.functions, event.function) == 0
-                     : breakpoint.line != event.spot.line) {
+                     : breakpoint.line != event.position.line) {
     return std::nullopt;
   }
   const sim::LaneMask lanes =

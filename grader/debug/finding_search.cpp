@@ -80,7 +80,7 @@ class FindingSearch {
       }
     }
     if (best_ == kNothing && event.arriving != 0 &&
-        is_at_label(replay, event, replay.map().location(event.spot.line))) {
+        is_at_label(replay, event, replay.map().location(event.position.line))) {
       best_ = kLine;
       return stop(thread_of(*event.warp, sim::lowest_lane(event.arriving)).id(),
                   "This is the first thread to reach the line that the finding points to.");

@@ -18,10 +18,10 @@ std::vector<const Variable*> Names::visible() const {
   std::vector<const Variable*> variables;
   if (frame_.thread == nullptr) return variables;
   const std::vector<Scope>& scopes = frame_.thread->frames[frame_.frame].map->scopes;
-  for (std::uint32_t at = frame_.spot.scope;; at = scopes[at].parent) {
+  for (std::uint32_t at = frame_.position.scope;; at = scopes[at].parent) {
     for (const Variable& each : scopes[at].variables) {
       const bool is_declared =
-          each.source->is_parameter || each.source->line <= frame_.spot.line.number;
+          each.source->is_parameter || each.source->line <= frame_.position.line.number;
       const auto hides_it = [&](const Variable* inner) { return inner->name == each.name; };
       if (is_declared && std::ranges::none_of(variables, hides_it)) variables.push_back(&each);
     }

@@ -22,8 +22,8 @@ std::string describe_call(const Replay& replay, const StackFrame& frame) {
   return frame.function + describe_arguments(arguments);
 }
 
-std::string describe_reason(Debugger& session) {
-  const Stop& stop = session.stop();
+std::string describe_reason(Debugger& debugger) {
+  const Stop& stop = debugger.stop();
   std::string text;
   switch (stop.reason) {
     case Stop::Reason::kStart: text = "This is the start of the run."; break;
@@ -31,10 +31,10 @@ std::string describe_reason(Debugger& session) {
     case Stop::Reason::kWatchpoint: text = fmt::format("Watchpoint {}:", stop.breakpoint); break;
     case Stop::Reason::kPaused: text = "Paused."; break;
     case Stop::Reason::kEnd:
-      text =
-          fmt::format("The run has ended, with {}.",
-                      session.findings().empty() ? "no findings"
-                                                 : count_of(session.findings().size(), "finding"));
+      text = fmt::format("The run has ended, with {}.",
+                         debugger.findings().empty()
+                             ? "no findings"
+                             : count_of(debugger.findings().size(), "finding"));
       break;
     default: break;
   }

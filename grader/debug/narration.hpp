@@ -1,5 +1,5 @@
 /// @file
-/// The words for a session's state, which both fronts use.
+/// The words for the debugger's state, which both fronts use.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ namespace cdplab::debug {
 [[nodiscard]] std::string describe_call(const Replay& replay, const StackFrame& frame);
 
 /// Why the run has stopped, in a line. Empty after an ordinary step.
-[[nodiscard]] std::string describe_reason(Debugger& session);
+[[nodiscard]] std::string describe_reason(Debugger& debugger);
 
 /// As `check` shows it, without the commands that lead here.
 [[nodiscard]] std::string describe_finding(Finding finding, const std::vector<SourceFile>& files,

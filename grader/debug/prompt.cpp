@@ -51,14 +51,14 @@ std::span<const Prompt::Command> Prompt::commands() {
       {"condition", "", "N [COND]", "Change or drop a breakpoint's condition",
        [](Prompt& p, Words w) {
          const auto id = int(number_in(take_word(w)));
-         p.session_.breakpoints().set_condition(id, w);
+         p.debugger_.breakpoints().set_condition(id, w);
        }},
       {"delete", "d", "[N...]", "Remove those breakpoints, or all",
        [](Prompt& p, Words w) { p.delete_breakpoints(w); }},
       {"run", "r", "", "Run from the start",
-       [](Prompt& p, Words) { p.session_.restart(); p.resume(kForwards, ""); }},
+       [](Prompt& p, Words) { p.debugger_.restart(); p.resume(kForwards, ""); }},
       {"start", "", "", "Go to the first line",
-       [](Prompt& p, Words) { p.session_.restart(); p.step(kInto, kForwards, ""); }},
+       [](Prompt& p, Words) { p.debugger_.restart(); p.step(kInto, kForwards, ""); }},
       {"continue", "c", "[N]", "Go on to a breakpoint, a watchpoint or a finding",
        [](Prompt& p, Words w) { p.resume(kForwards, w); }, true},
       {"next", "n", "[N]", "Go to this thread's next line",
@@ -76,9 +76,9 @@ std::span<const Prompt::Command> Prompt::commands() {
       {"reverse-finish", "", "", "Go back to this function's call, or this kernel's launch",
        [](Prompt& p, Words) { p.step(kOut, kBackwards, ""); }, true},
       {"finding", "", "[N]", "Go to a finding",
-       [](Prompt& p, Words w) { p.session_.go_to_finding(w.empty() ? "1" : w); p.report_stop(); }},
+       [](Prompt& p, Words w) { p.debugger_.go_to_finding(w.empty() ? "1" : w); p.report_stop(); }},
       {"other", "", "", "Go to the other access of a race",
-       [](Prompt& p, Words) { p.session_.go_to_other_side(); p.report_stop(); }},
+       [](Prompt& p, Words) { p.debugger_.go_to_other_side(); p.report_stop(); }},
       {"print", "p", "EXPR", "Show a value; data[0]@8 is eight elements",
        [](Prompt& p, Words w) { p.print(w); }},
       {"lanes", "", "EXPR", "Show a value in each thread of this warp",
@@ -157,8 +157,8 @@ void Prompt::help() {
 
 void Prompt::resume(Direction direction, Words count) {
   for (std::int64_t left = count_in(count); left > 0; --left) {
-    session_.resume(direction);
-    const Stop::Reason reason = session_.stop().reason;
+    debugger_.resume(direction);
+    const Stop::Reason reason = debugger_.stop().reason;
     if (reason != Stop::Reason::kBreakpoint && reason != Stop::Reason::kWatchpoint) break;
   }
   report_stop();
@@ -166,26 +166,26 @@ void Prompt::resume(Direction direction, Words count) {
 
 void Prompt::step(Step step, Direction direction, Words count) {
   for (std::int64_t left = count_in(count); left > 0; --left) {
-    session_.step(step, direction, step == Step::kOut ? frame_ : 0);
-    if (session_.stop().reason != Stop::Reason::kStep || !session_.stop().note.empty()) break;
+    debugger_.step(step, direction, step == Step::kOut ? frame_ : 0);
+    if (debugger_.stop().reason != Stop::Reason::kStep || !debugger_.stop().note.empty()) break;
   }
   report_stop();
 }
 
 void Prompt::report_stop() {
   has_moved_ = true;
-  std::istringstream output(session_.take_output());
+  std::istringstream output(debugger_.take_output());
   for (std::string line; std::getline(output, line);) say(line);
-  const Stop& stop = session_.stop();
+  const Stop& stop = debugger_.stop();
   if (stop.finding)
-    text_ += describe_finding(*stop.finding, session_.target().files, style_) + "\n";
-  if (const std::string reason = describe_reason(session_); !reason.empty())
+    text_ += describe_finding(*stop.finding, debugger_.target().files, style_) + "\n";
+  if (const std::string reason = describe_reason(debugger_); !reason.empty())
     text_ += report::wrap("", report::printable(reason), style_.width);
   frame_ = 0;
   if (stop.reason != Stop::Reason::kStep) shown_function_.clear();
   if (stop.reason == Stop::Reason::kEnd) {
-    text_ += list_findings(session_.findings());
-    if (!session_.findings().empty()) say("`finding 1` goes to the first.");
+    text_ += list_findings(debugger_.findings());
+    if (!debugger_.findings().empty()) say("`finding 1` goes to the first.");
   } else if (stop.reason != Stop::Reason::kStart) {
     show_place();
   }
@@ -194,44 +194,44 @@ void Prompt::report_stop() {
 
 void Prompt::show_place() {
   const StackFrame shown = frame();
-  const sim::ThreadId thread = frame_ == 0    ? session_.thread()
+  const sim::ThreadId thread = frame_ == 0    ? debugger_.thread()
                                : shown.thread ? shown.thread->id
                                               : sim::ThreadId();
   const bool is_new = std::exchange(shown_thread_, thread) != thread || shown_function_.empty();
   if (is_new) {
     text_ +=
         paint(
-            report::printable(fmt::format("[{}{}]", name_thread(session_.replay(), thread),
+            report::printable(fmt::format("[{}{}]", name_thread(debugger_.replay(), thread),
                                           shown.is_launch && frame_ > 0 ? ", at its launch" : "")),
             report::Color::kBlue, style_) +
         "\n";
   }
   if (shown.function.empty()) return;
   if (std::exchange(shown_function_, shown.function) != shown.function || is_new) {
-    say(fmt::format("{} at {}:{}", describe_call(session_.replay(), shown), shown.where.file,
+    say(fmt::format("{} at {}:{}", describe_call(debugger_.replay(), shown), shown.where.file,
                     shown.where.line));
   }
   show_source(shown.where, 0);
 }
 
 StackFrame Prompt::frame() const {
-  const std::vector<StackFrame> stack = stack_of(session_.replay(), session_.thread());
+  const std::vector<StackFrame> stack = stack_of(debugger_.replay(), debugger_.thread());
   return frame_ < stack.size() ? stack[frame_] : StackFrame();
 }
 
 void Prompt::select(const StackFrame& frame) {
   if (frame.thread == nullptr) return;
-  if (!frame.is_launch) session_.choose_thread(frame.thread->id);
-  const std::vector<StackFrame> stack = stack_of(session_.replay(), session_.thread());
+  if (!frame.is_launch) debugger_.choose_thread(frame.thread->id);
+  const std::vector<StackFrame> stack = stack_of(debugger_.replay(), debugger_.thread());
   const auto same = std::ranges::find_if(stack, [&](const StackFrame& each) {
     return each.thread != nullptr && each.thread->id == frame.thread->id &&
-           each.frame == frame.frame && each.spot.scope == frame.spot.scope;
+           each.frame == frame.frame && each.position.scope == frame.position.scope;
   });
   frame_ = same == stack.end() ? 0 : std::size_t(same - stack.begin());
 }
 
 void Prompt::select_frame(std::int64_t frame) {
-  const auto frames = std::ssize(stack_of(session_.replay(), session_.thread()));
+  const auto frames = std::ssize(stack_of(debugger_.replay(), debugger_.thread()));
   if (frames == 0) throw InputError("no thread is running; `start` goes to the first line");
   if (frame < 0 || frame >= frames)
     throw InputError(fmt::format("the frames are numbered from 0 to {}", frames - 1));
@@ -241,10 +241,10 @@ void Prompt::select_frame(std::int64_t frame) {
 }
 
 void Prompt::choose_thread(Words operands) {
-  sim::ThreadId thread = session_.thread();
+  sim::ThreadId thread = debugger_.thread();
   for (std::string_view part = "thread"; !operands.empty(); part = take_word(operands)) {
     const auto number = std::uint32_t(number_in(take_word(operands)));
-    const std::vector<sim::TaskId>& grids = session_.replay().task_of_grid();
+    const std::vector<sim::TaskId>& grids = debugger_.replay().task_of_grid();
     if (part == "thread") {
       thread.thread = number;
     } else if (part == "block") {
@@ -255,7 +255,7 @@ void Prompt::choose_thread(Words operands) {
       throw InputError(fmt::format("there is no {} {}", part, number));
     }
   }
-  session_.choose_thread(thread);
+  debugger_.choose_thread(thread);
   select_frame(0);
 }
 

@@ -14,7 +14,7 @@ namespace cdplab::debug {
 
 class Prompt {
  public:
-  Prompt(Debugger& session, report::Style style) : session_(session), style_(std::move(style)) {}
+  Prompt(Debugger& debugger, report::Style style) : debugger_(debugger), style_(std::move(style)) {}
 
   /// @return What to show. A mistake is told there too, and changes nothing.
   [[nodiscard]] std::string execute(std::string_view line);
@@ -69,7 +69,7 @@ class Prompt {
   [[nodiscard]] StackFrame frame() const;
   void say(std::string_view line);
 
-  Debugger& session_;
+  Debugger& debugger_;
   report::Style style_;
   std::string text_;
   std::size_t frame_ = 0;

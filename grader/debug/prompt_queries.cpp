@@ -69,27 +69,27 @@ std::vector<std::string> describe_threads(const Replay& replay) {
 
 void Prompt::add_breakpoint(Words operands) {
   const auto [place, condition] = split_condition(operands);
-  const SourceMap& map = session_.replay().map();
+  const SourceMap& map = debugger_.replay().map();
   const std::size_t digits = place.find_last_not_of("0123456789") + 1;
   const bool names_file = digits > 0 && digits < place.size() && place[digits - 1] == ':';
   if (!place.empty() && digits > 0 && !names_file)
-    return say(describe_breakpoint(session_.breakpoints().add_function(map, place, condition)));
+    return say(describe_breakpoint(debugger_.breakpoints().add_function(map, place, condition)));
   const SourceLocation here = frame().where;
   if (place.empty() && here.line == 0) throw InputError("say where: a line's number, or a kernel");
-  const Line line = session_.line_in(names_file ? place.substr(0, digits - 1) : here.file,
-                                     place.empty() ? here.line : number_in(place.substr(digits)));
-  say(describe_breakpoint(session_.breakpoints().add_line(map, line, condition)));
+  const Line line = debugger_.line_in(names_file ? place.substr(0, digits - 1) : here.file,
+                                      place.empty() ? here.line : number_in(place.substr(digits)));
+  say(describe_breakpoint(debugger_.breakpoints().add_line(map, line, condition)));
 }
 
 void Prompt::add_watchpoint(Words operands) {
   const auto [text, condition] = split_condition(operands);
-  const Names names(session_.replay(), frame());
+  const Names names(debugger_.replay(), frame());
   const Value value = evaluate(parse_expression(text), names);
-  say(describe_breakpoint(session_.breakpoints().add_watch(value, names.memory(), condition)));
+  say(describe_breakpoint(debugger_.breakpoints().add_watch(value, names.memory(), condition)));
 }
 
 void Prompt::delete_breakpoints(Words operands) {
-  Breakpoints& breakpoints = session_.breakpoints();
+  Breakpoints& breakpoints = debugger_.breakpoints();
   if (operands.empty()) {
     while (!breakpoints.all().empty()) breakpoints.remove(breakpoints.all().begin()->first);
   }
@@ -98,7 +98,7 @@ void Prompt::delete_breakpoints(Words operands) {
 
 void Prompt::print(Words expression) {
   constexpr std::uint64_t kMostPreviewed = 16;
-  const Names names(session_.replay(), frame());
+  const Names names(debugger_.replay(), frame());
   const MemoryView& memory = names.memory();
   const Value value = evaluate(parse_expression(expression), names);
   std::string text = fmt::format("{} = {}", expression, memory.text_of(value));
@@ -113,29 +113,29 @@ void Prompt::print(Words expression) {
 
 void Prompt::show_lanes(Words expression) {
   const Expression parsed = parse_expression(expression);
-  for (const auto& [threads, text] : fold_lanes(session_.across_warp(frame(), parsed)))
+  for (const auto& [threads, text] : fold_lanes(debugger_.across_warp(frame(), parsed)))
     say(fmt::format("{}: {}", threads, text));
 }
 
 void Prompt::backtrace(Words count) {
-  const std::vector<StackFrame> stack = stack_of(session_.replay(), session_.thread());
+  const std::vector<StackFrame> stack = stack_of(debugger_.replay(), debugger_.thread());
   if (stack.empty()) throw InputError("no thread is running; `start` goes to the first line");
   const std::size_t shown =
       std::min(stack.size(), count.empty() ? kMostRows : std::size_t(number_in(count)));
   for (std::size_t index = 0; index < shown; ++index) {
     const StackFrame& each = stack[index];
     std::string row =
-        fmt::format("#{:<2} {} at {}:{}", index, describe_call(session_.replay(), each),
+        fmt::format("#{:<2} {} at {}:{}", index, describe_call(debugger_.replay(), each),
                     each.where.file, each.where.line);
     if (each.is_launch && each.thread != nullptr)
-      row += ", launch by " + name_thread(session_.replay(), each.thread->id);
+      row += ", launch by " + name_thread(debugger_.replay(), each.thread->id);
     say(row);
   }
   if (shown < stack.size()) say(fmt::format("... `backtrace {}` shows all.", stack.size()));
 }
 
 void Prompt::show_source(const SourceLocation& around, int reach) {
-  const SourceFile* file = session_.file(around.file);
+  const SourceFile* file = debugger_.file(around.file);
   if (file == nullptr) return;
   const SourceLocation here = frame().where;
   std::istringstream lines(file->text);
@@ -154,21 +154,21 @@ void Prompt::show_source(const SourceLocation& around, int reach) {
 void Prompt::list(Words line) {
   constexpr int kReach = 7;
   SourceLocation around = frame().where;
-  if (around.line == 0) around = {session_.target().files.front().name, 1 + kReach};
+  if (around.line == 0) around = {debugger_.target().files.front().name, 1 + kReach};
   if (!line.empty()) around.line = int(number_in(line));
   show_source(around, kReach);
   if (text_.empty()) throw InputError(fmt::format("{} has no line {}", around.file, around.line));
 }
 
 void Prompt::show_values(const std::vector<NamedValue>& values, const char* if_none) {
-  const Names names(session_.replay(), frame());
+  const Names names(debugger_.replay(), frame());
   for (const NamedValue& each : values)
     say(fmt::format("{} = {}", each.name, names.memory().text_of(each.value)));
   if (values.empty()) say(if_none);
 }
 
 void Prompt::info(Words topic) {
-  const Replay& replay = session_.replay();
+  const Replay& replay = debugger_.replay();
   const auto is = [&](std::string_view name) { return !topic.empty() && name.starts_with(topic); };
   if (is("locals") || is("args")) {
     std::vector<NamedValue> values = Names(replay, frame()).locals();
@@ -177,7 +177,7 @@ void Prompt::info(Words topic) {
   } else if (is("memory")) {
     show_values(Names(replay, frame()).globals(), "No arrays or device variables.");
   } else if (is("grids")) {
-    const GridIndex own = replay.recorder().reference_to(session_.thread()).grid;
+    const GridIndex own = replay.recorder().reference_to(debugger_.thread()).grid;
     for (const GridState& each : grid_states(replay, kMostRows))
       say(fmt::format("{}{:>4}  {}: {}", each.index == own ? '>' : ' ', each.index, each.launch,
                       each.state));
@@ -187,9 +187,9 @@ void Prompt::info(Words topic) {
     for (const std::string& row : describe_threads(replay)) say(row);
     if (text_.empty()) say("No thread is running.");
   } else if (is("findings")) {
-    text_ += session_.findings().empty() ? "No findings.\n" : list_findings(session_.findings());
+    text_ += debugger_.findings().empty() ? "No findings.\n" : list_findings(debugger_.findings());
   } else if (is("breakpoints") || is("watchpoints")) {
-    for (const auto& [id, each] : session_.breakpoints().all()) say(describe_breakpoint(each));
+    for (const auto& [id, each] : debugger_.breakpoints().all()) say(describe_breakpoint(each));
     if (text_.empty()) say("No breakpoints or watchpoints.");
   } else {
     throw InputError("info takes locals, args, memory, grids, threads, findings or breakpoints");

@@ -120,7 +120,7 @@ void Replay::before(const sim::Cursor& cursor, const sim::Op& op) {
     event.arriving = arriving;
     event.function = map_->function(cursor.frame->function->id);
     event.frame_depth = cursor.frame->depth;
-    event.spot = point.spot;
+    event.position = point.position;
     offer(event);
   }
   if (op.run == sim::exec::exit_thread)

@@ -39,7 +39,7 @@ struct Event {
   sim::LaneMask arriving = 0;  ///< Those that start a line.
   const FunctionMap* function = nullptr;
   std::uint32_t frame_depth = 0;
-  SourcePosition spot;
+  SourcePosition position;
 
   const sim::Access* access = nullptr;
   const sim::Transfer* transfer = nullptr;

@@ -66,7 +66,7 @@ class FunctionMapper {
         source_(source),
         function_(function),
         described_(module.info.functions.at(source.name)),
-        spots_(source.instructions.size()),
+        positions_(source.instructions.size()),
         starts_line_(source.instructions.size()) {}
 
   FunctionMap map() && {
@@ -105,11 +105,11 @@ class FunctionMapper {
     }
     map_.scopes.push_back(std::move(scope));
 
-    std::uint32_t& first = scope_starts_.emplace_back(std::uint32_t(spots_.size()));
+    std::uint32_t& first = scope_starts_.emplace_back(std::uint32_t(positions_.size()));
     for (const auto& [from, to] : source.ranges) {
       const std::uint32_t start = index_of(from, Form::kLabel).value_or(0);
       const std::uint32_t end = index_of(to, Form::kLabel).value_or(0);
-      for (std::uint32_t i = start; i < end; ++i) spots_[i].scope = index;
+      for (std::uint32_t i = start; i < end; ++i) positions_[i].scope = index;
       first = std::min(first, start);
     }
   }
@@ -141,19 +141,20 @@ class FunctionMapper {
   /// A library's code that was inlined belongs to the user's line that called it.
   void find_lines() {
     Line last;
-    for (std::size_t i = 0; i < spots_.size(); ++i) {
-      SourcePosition& spot = spots_[i];
+    for (std::size_t i = 0; i < positions_.size(); ++i) {
+      SourcePosition& position = positions_[i];
       const std::vector<ptx::Location>& locations = source_.instructions[i].locations;
       const ptx::Location own = locations.empty() ? ptx::Location() : locations.front();
-      spot.line = module_.line(own.file, own.line);
-      for (std::uint32_t at = spot.scope; at != 0 && own.line != 0 && spot.line.number == 0;) {
+      position.line = module_.line(own.file, own.line);
+      for (std::uint32_t at = position.scope;
+           at != 0 && own.line != 0 && position.line.number == 0;) {
         const Scope& scope = map_.scopes[std::exchange(at, map_.scopes[at].parent)];
-        if (scope.call.number != 0) spot = {scope.call, scope.parent};
+        if (scope.call.number != 0) position = {scope.call, scope.parent};
       }
       // Only the code that loads the parameters has no column.
-      starts_line_[i] = spot.line.number != 0 && own.column != 0;
-      if (spot.line.number == 0) spot.line = last;
-      last = spot.line;
+      starts_line_[i] = position.line.number != 0 && own.column != 0;
+      if (position.line.number == 0) position.line = last;
+      last = position.line;
     }
   }
 
@@ -189,9 +190,9 @@ class FunctionMapper {
   void add_straight_points(std::size_t op, std::uint32_t before, std::uint32_t to) {
     const sim::Op& earlier = function_.ops[op - 1];
     for (std::uint32_t i = before + 1; i <= to; ++i) {
-      Point point{.spot = spots_[i]};
+      Point point{.position = positions_[i]};
       capture(source_.instructions[i - 1], earlier, point);
-      const bool is_new_line = !starts_line_[i - 1] || spots_[i].line != spots_[i - 1].line;
+      const bool is_new_line = !starts_line_[i - 1] || positions_[i].line != positions_[i - 1].line;
       point.may_stop = starts_line_[i] && (is_new_line || earlier.run == sim::exec::call ||
                                            earlier.run == sim::exec::call_indirect);
       if (point.may_stop || !point.captures.empty()) map_.points[op].push_back(std::move(point));
@@ -204,7 +205,7 @@ class FunctionMapper {
     std::vector<std::uint32_t> origins(ops.size());
     std::map<std::size_t, std::size_t> entries = {{0, 0}};  // To the last that jumps there.
     for (std::size_t op = ops.size(); op-- > 0;) {
-      const std::size_t next = op + 1 < ops.size() ? origins[op + 1] : spots_.size() - 1;
+      const std::size_t next = op + 1 < ops.size() ? origins[op + 1] : positions_.size() - 1;
       origins[op] = std::uint32_t(ops[op].instruction != 0 ? ops[op].instruction - 1 : next);
       if (ops[op].run == sim::exec::jump || ops[op].run == sim::exec::branch)
         entries.emplace(ops[op].detail, op);
@@ -215,10 +216,10 @@ class FunctionMapper {
     map_.points.resize(ops.size());
     for (std::size_t op = 0; op < ops.size(); ++op) {
       const std::uint32_t origin = origins[op];
-      map_.spots.push_back(spots_[origin]);
+      map_.positions.push_back(positions_[origin]);
       if (const auto entry = entries.find(op); entry != entries.end()) {
         map_.points[op].push_back({.forgotten = declared_between(origin, origins[entry->second]),
-                                   .spot = spots_[origin],
+                                   .position = positions_[origin],
                                    .may_stop = starts_line_[origin]});
       } else {
         add_straight_points(op, origins[op - 1], origin);
@@ -231,7 +232,7 @@ class FunctionMapper {
   const sim::Function& function_;
   const ptx::SourceFunction& described_;
   FunctionMap map_;
-  std::vector<SourcePosition> spots_;  ///< By instruction.
+  std::vector<SourcePosition> positions_;  ///< By instruction.
   std::vector<bool> starts_line_;
   std::vector<std::uint32_t> scope_starts_;
   std::map<std::uint32_t, std::set<std::uint32_t>> variables_in_;  ///< By register.
@@ -263,7 +264,7 @@ SourceMap::SourceMap(const sim::Code& code, const ptx::DebugSource* statics)
   for (const FunctionMap& function : functions_) {
     for (const std::vector<Point>& points : function.points) {
       for (const Point& point : points) {
-        if (point.may_stop) stops_.insert(point.spot.line);
+        if (point.may_stop) stops_.insert(point.position.line);
       }
     }
   }
@@ -272,8 +273,9 @@ SourceMap::SourceMap(const sim::Code& code, const ptx::DebugSource* statics)
 std::optional<Line> SourceMap::next_stop(Line from) const {
   const auto spans_it = [&](const FunctionMap& function) {
     const auto has = [&](const auto& relation) {
-      return std::ranges::any_of(function.spots, [&](const SourcePosition& spot) {
-        return spot.line.number != 0 && spot.line.file == from.file && relation(spot.line, from);
+      return std::ranges::any_of(function.positions, [&](const SourcePosition& position) {
+        return position.line.number != 0 && position.line.file == from.file &&
+               relation(position.line, from);
       });
     };
     return has(std::less_equal()) && has(std::greater_equal());

@@ -57,7 +57,7 @@ struct Point {
 
   std::vector<Capture> captures;
   std::vector<std::uint32_t> forgotten;  ///< Declared in the loop that starts here.
-  SourcePosition spot;
+  SourcePosition position;
   bool may_stop = false;
 };
 
@@ -66,7 +66,7 @@ struct FunctionMap {
   bool is_kernel = false;
   std::vector<Scope> scopes;  ///< A scope comes after its parent.
   std::uint32_t register_variables = 0;
-  std::vector<SourcePosition> spots;       ///< By operation.
+  std::vector<SourcePosition> positions;   ///< By operation.
   std::vector<std::vector<Point>> points;  ///< By operation; empty if it has no line of the user's.
 };
 

@@ -10,16 +10,16 @@ std::vector<StackFrame> calls_of(const SourceMap& map,
   for (std::size_t index = thread == nullptr ? 0 : thread->frames.size(); index-- > 0;) {
     const FrameImage& frame = thread->frames[index];
     if (frame.map == nullptr) continue;
-    SourcePosition spot = frame.spot;
+    SourcePosition position = frame.position;
     const auto add = [&](const std::string& function) {
-      if (spot.line.number != 0)
-        calls.push_back({thread, index, spot, function, map.location(spot.line)});
+      if (position.line.number != 0)
+        calls.push_back({thread, index, position, function, map.location(position.line)});
     };
-    for (std::uint32_t at = spot.scope; at != 0; at = frame.map->scopes[at].parent) {
+    for (std::uint32_t at = position.scope; at != 0; at = frame.map->scopes[at].parent) {
       const Scope& scope = frame.map->scopes[at];
       if (scope.inlined.empty()) continue;
       add(scope.inlined);
-      spot = {scope.call, scope.parent};
+      position = {scope.call, scope.parent};
     }
     add(frame.map->name);
   }

@@ -13,7 +13,7 @@ namespace cdplab::debug {
 struct StackFrame {
   std::shared_ptr<const ThreadImage> thread;  ///< Null for the host.
   std::size_t frame = 0;                      ///< An index into ThreadImage::frames.
-  SourcePosition spot;
+  SourcePosition position;
   std::string function;
   SourceLocation where;
   bool is_launch = false;  ///< Its variables are as they were when it made the launch.

@@ -21,7 +21,7 @@ class StepSearch {
         direction_(direction),
         thread_(from.thread->id),
         depth_(from.frame,
-               from.thread->frames[from.frame].map->scopes[from.spot.scope].inline_depth) {}
+               from.thread->frames[from.frame].map->scopes[from.position.scope].inline_depth) {}
 
   std::optional<Stop> operator()(const Replay& replay, const Event& event) {
     if (event.sort == Event::Sort::kLaunch) return see_launch(replay, event);
@@ -38,7 +38,8 @@ class StepSearch {
 
  private:
   [[nodiscard]] bool ends_here(const Event& event) const {
-    const CallDepth depth(event.frame_depth, event.function->scopes[event.spot.scope].inline_depth);
+    const CallDepth depth(event.frame_depth,
+                          event.function->scopes[event.position.scope].inline_depth);
     if (step_ == Step::kOut) return depth < depth_;
     return event.has(thread_, event.arriving) && (step_ == Step::kInto || depth <= depth_);
   }

@@ -18,7 +18,7 @@ std::span<const Point> Threads::enter(const sim::Cursor& cursor, const sim::Op& 
   if (std::exchange(frame_, cursor.frame) != cursor.frame) shadow_ = &shadows_[cursor.frame];
   if (&op == function.ops.data()) {
     shadow_->held.assign(std::size_t{function_->register_variables} * cursor.width, {});
-    shadow_->spots = {};
+    shadow_->positions = {};
   }
   return points_;
 }
@@ -50,15 +50,16 @@ sim::LaneMask Threads::pass(const Point& point) {
       shadow_->held[variable * cursor.width + lane] = {};
   }
   if (!point.may_stop) return 0;
-  const SourcePosition* end = &points_.back().spot;
+  const SourcePosition* end = &points_.back().position;
   sim::LaneMask arriving = beginners_ = 0;
   for (const unsigned lane : sim::EachLane(cursor.lanes)) {
-    const SourcePosition* last = std::exchange(shadow_->spots[lane], &point.spot);
+    const SourcePosition* last = std::exchange(shadow_->positions[lane], &point.position);
     // An operation that gave way is tried again, from its first point.
-    const bool is_again = std::greater_equal()(last, &point.spot) && std::less_equal()(last, end);
+    const bool is_again =
+        std::greater_equal()(last, &point.position) && std::less_equal()(last, end);
     if (last == nullptr) beginners_ |= sim::lane_bit(lane);
-    if (is_again) shadow_->spots[lane] = last;
-    if (last == nullptr || (!is_again && !is_same_line(*last, point.spot)))
+    if (is_again) shadow_->positions[lane] = last;
+    if (last == nullptr || (!is_again && !is_same_line(*last, point.position)))
       arriving |= sim::lane_bit(lane);
   }
   return arriving;
@@ -73,13 +74,13 @@ FrameImage Threads::image_of(const sim::Frame& frame, const sim::Op& op, unsigne
                    .bytes = {frame.bytes.begin() + start, frame.bytes.begin() + end},
                    .written = {frame.written.begin() + start, frame.written.begin() + end}};
   if (image.map == nullptr) return image;
-  image.spot = image.map->spots[std::size_t(&op - function.ops.data())];
+  image.position = image.map->positions[std::size_t(&op - function.ops.data())];
   image.held.resize(image.map->register_variables);
   // Until its first operation, the shadow is that of the frame's last user.
   if (&op == function.ops.data() && (cursor_ == nullptr || cursor_->frame != &frame)) return image;
   const Shadow& shadow = shadows_.at(&frame);
-  image.has_begun = shadow.spots[lane] != nullptr;
-  if (image.has_begun) image.spot.line = shadow.spots[lane]->line;
+  image.has_begun = shadow.positions[lane] != nullptr;
+  if (image.has_begun) image.position.line = shadow.positions[lane]->line;
   for (std::size_t i = 0; i < image.held.size(); ++i)
     image.held[i] = shadow.held[i * frame.width + lane];
   return image;
@@ -122,7 +123,8 @@ std::shared_ptr<const ThreadImage> Threads::image_of(sim::ThreadId thread) const
                   block.task->arguments_written, std::vector<FrameImage>(frame->depth + 1)});
   for (; frame != nullptr; op = frame->call, frame = frame->caller)
     image->frames[frame->depth] = image_of(*frame, *op, lane);
-  if (is_running && point_ != nullptr && point_->may_stop) image->frames.back().spot = point_->spot;
+  if (is_running && point_ != nullptr && point_->may_stop)
+    image->frames.back().position = point_->position;
   return image;
 }
 

@@ -26,7 +26,7 @@ struct Held {
 struct FrameImage {
   const sim::Function* function = nullptr;
   const FunctionMap* map = nullptr;  ///< Null for a library's function.
-  SourcePosition spot;
+  SourcePosition position;
   bool has_begun = false;  ///< It has reached its first line, so its parameters are in place.
   std::vector<Held> held;  ///< By Variable::index.
   Bytes bytes;
@@ -75,7 +75,7 @@ class Threads {
   struct Shadow {
     std::vector<Held> held;  ///< Variable after variable, lane by lane.
     std::array<const SourcePosition*, sim::kWarpSize>
-        spots{};  ///< The last at which each could stop.
+        positions{};  ///< The last at which each could stop.
   };
 
   /// Null unless the thread is live.

@@ -36,27 +36,27 @@ std::deque<Bytes> detach_mapped_memory(sim::GlobalMemory& memory) {
   return copies;
 }
 
-ForkedRun run_in_copy(sim::Machine& machine, const ForkedObservers& checks, sim::TaskId grid,
+ForkedRun run_in_copy(sim::Machine& machine, const ForkedObservers& observers, sim::TaskId grid,
                       const sim::Schedule& schedule, std::uint64_t most_steps) {
   ForkedRun result;
   const std::deque<Bytes> mapped = detach_mapped_memory(machine.memory);
   HostWorkGuard guard;
   analysis::LaunchOrderWatch hazards(
-      checks.tracker, grid, [&](const analysis::LaunchOrderHazard& turn) {
-        result.hazards[turn.reader.site] = explain::explain(turn, checks.log.narrator());
+      observers.tracker, grid, [&](const analysis::LaunchOrderHazard& hazard) {
+        result.hazards[hazard.reader.site] = explain::explain(hazard, observers.log.narrator());
       });
   const std::uint64_t start = machine.clock;
   try {
-    machine.run_instead(
-        grid, schedule,
-        {&guard, &checks.tracker, &checks.recorder, &checks.races, &checks.log, &hazards},
-        start + most_steps);
+    machine.run_instead(grid, schedule,
+                        {&guard, &observers.tracker, &observers.recorder, &observers.races,
+                         &observers.log, &hazards},
+                        start + most_steps);
     result.is_complete = machine.tasks.is_complete(grid);
   } catch (const HostWorkGuard::Reached&) {
     result.is_complete = false;
   }
   result.steps = machine.clock - start;
-  result.findings = checks.log.finish();
+  result.findings = observers.log.finish();
   result.results = hazards.results();
   result.values_read = hazards.values_read();
   return result;
@@ -64,12 +64,12 @@ ForkedRun run_in_copy(sim::Machine& machine, const ForkedObservers& checks, sim:
 
 }  // namespace
 
-std::optional<ForkedRun> run_in_fork(sim::Machine& machine, const ForkedObservers& checks,
+std::optional<ForkedRun> run_in_fork(sim::Machine& machine, const ForkedObservers& observers,
                                      sim::TaskId grid, const sim::Schedule& schedule,
                                      std::uint64_t most_steps) {
   try {
     Worker copy([&](Channel& channel) {
-      channel.send(encode(run_in_copy(machine, checks, grid, schedule, most_steps)));
+      channel.send(encode(run_in_copy(machine, observers, grid, schedule, most_steps)));
     });
     const std::optional<std::string> message = copy.receive();
     return message ? std::optional(decode_forked_run(*message)) : std::nullopt;

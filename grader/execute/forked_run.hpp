@@ -37,8 +37,8 @@ struct ForkedRun {
 /// @pre As for sim::Machine::run_instead.
 /// @return Nothing if the machine has no room for the copy.
 [[nodiscard]] std::optional<ForkedRun> run_in_fork(sim::Machine& machine,
-                                                   const ForkedObservers& checks, sim::TaskId grid,
-                                                   const sim::Schedule& schedule,
+                                                   const ForkedObservers& observers,
+                                                   sim::TaskId grid, const sim::Schedule& schedule,
                                                    std::uint64_t most_steps);
 
 }  // namespace cdplab::execute

@@ -54,27 +54,27 @@ Finding finding_of(const Tree& tree) {
 }  // namespace
 
 /// CBOR, since names and printed text need not be UTF-8.
-std::string encode(const ForkedRun& replay) {
+std::string encode(const ForkedRun& run) {
   Tree findings = Tree::array();
-  for (const Finding& finding : replay.findings) findings.push_back(tree_of(finding));
+  for (const Finding& finding : run.findings) findings.push_back(tree_of(finding));
   Tree hazards = Tree::array();
-  for (const auto& [site, finding] : replay.hazards)
+  for (const auto& [site, finding] : run.hazards)
     hazards.push_back(Tree::array({site, tree_of(finding)}));
   std::string bytes;
-  Tree::to_cbor(Tree::array({replay.steps, replay.is_complete, replay.results, replay.values_read,
-                             findings, hazards}),
-                bytes);
+  Tree::to_cbor(
+      Tree::array({run.steps, run.is_complete, run.results, run.values_read, findings, hazards}),
+      bytes);
   return bytes;
 }
 
 ForkedRun decode_forked_run(std::string_view bytes) {
   const Tree tree = Tree::from_cbor(bytes);
-  ForkedRun replay{.steps = tree.at(0), .is_complete = tree.at(1), .results = tree.at(2)};
-  tree.at(3).get_to(replay.values_read);
-  for (const Tree& finding : tree.at(4)) replay.findings.push_back(finding_of(finding));
-  for (const Tree& turn : tree.at(5))
-    replay.hazards[turn.at(0).get<Site>()] = finding_of(turn.at(1));
-  return replay;
+  ForkedRun run{.steps = tree.at(0), .is_complete = tree.at(1), .results = tree.at(2)};
+  tree.at(3).get_to(run.values_read);
+  for (const Tree& finding : tree.at(4)) run.findings.push_back(finding_of(finding));
+  for (const Tree& hazard : tree.at(5))
+    run.hazards[hazard.at(0).get<Site>()] = finding_of(hazard.at(1));
+  return run;
 }
 
 }  // namespace cdplab::execute

@@ -10,7 +10,7 @@
 namespace cdplab::execute {
 
 /// Findings lose their grids, which only the copy had.
-[[nodiscard]] std::string encode(const ForkedRun& replay);
+[[nodiscard]] std::string encode(const ForkedRun& run);
 [[nodiscard]] ForkedRun decode_forked_run(std::string_view bytes);
 
 }  // namespace cdplab::execute

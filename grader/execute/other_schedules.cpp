@@ -50,7 +50,7 @@ void OtherSchedules::start(sim::Machine& machine) {
   steps_left_ = machine.work_limits.steps / kShareOfLimit;
 }
 
-/// In steps. A fork copies the tables of pages, and the replay then copies all mapped memory.
+/// In steps. A fork copies the tables of pages, and the forked run then copies all mapped memory.
 std::uint64_t OtherSchedules::price_of_copy() const {
   constexpr std::uint64_t kFork = 10'000;
   constexpr std::size_t kMappedBytesInStep = 256;
@@ -94,7 +94,8 @@ bool OtherSchedules::try_grid(const sim::Task& task) {
   for (const char* name : kOtherOrders) {
     std::optional<ForkedRun> result;
     if (share > 2 * price)
-      result = run_in_fork(*machine_, checks_, task.id, sim::schedule_named(name), share - price);
+      result =
+          run_in_fork(*machine_, observers_, task.id, sim::schedule_named(name), share - price);
     steps_left_ -= std::min(steps_left_, result ? price + result->steps : 0);
     if (result) keep(*result, name);
     if (has_error(found_)) return true;
@@ -108,8 +109,8 @@ bool OtherSchedules::try_grid(const sim::Task& task) {
   return true;
 }
 
-void OtherSchedules::keep(const ForkedRun& replay, const std::string& schedule) {
-  for (Finding finding : replay.findings) {
+void OtherSchedules::keep(const ForkedRun& run, const std::string& schedule) {
+  for (Finding finding : run.findings) {
     if (!is_sure_mistake(finding)) continue;
     finding.notes.push_back(fmt::format(
         "this showed when the launch was tried again under the schedule {}, on a copy of memory",
@@ -120,15 +121,15 @@ void OtherSchedules::keep(const ForkedRun& replay, const std::string& schedule) 
 
 /// Results may rightly differ, as when atomics hand out slots. So they are reported only if a
 /// child also read another value when two launches into one stream swapped places.
-void OtherSchedules::compare(const std::vector<ForkedRun>& replays) {
-  for (const ForkedRun& one : replays) {
+void OtherSchedules::compare(const std::vector<ForkedRun>& runs) {
+  for (const ForkedRun& one : runs) {
     for (const auto& [site, finding] : one.hazards) {
       const auto differs = [&, at = site](const ForkedRun& other) {
         const auto read = other.values_read.find(at);
         return other.results != one.results &&
                (read == other.values_read.end() || read->second != one.values_read.at(at));
       };
-      if (std::ranges::any_of(replays, differs)) return add_once(found_, finding);
+      if (std::ranges::any_of(runs, differs)) return add_once(found_, finding);
     }
   }
 }

@@ -15,7 +15,7 @@ namespace cdplab::execute {
 /// Must be the first observer, since it makes its copies of the process as a grid starts.
 class OtherSchedules : public sim::Observer {
  public:
-  explicit OtherSchedules(const ForkedObservers& checks) : checks_(checks) {}
+  explicit OtherSchedules(const ForkedObservers& observers) : observers_(observers) {}
 
   /// Until then it tries nothing. Its budget is a small part of the machine's limit on steps.
   void start(sim::Machine& machine);
@@ -33,10 +33,10 @@ class OtherSchedules : public sim::Observer {
   [[nodiscard]] std::uint64_t price_of_copy() const;
   /// @return False if the budget did not reach.
   bool try_grid(const sim::Task& task);
-  void keep(const ForkedRun& replay, const std::string& schedule);
-  void compare(const std::vector<ForkedRun>& replays);
+  void keep(const ForkedRun& run, const std::string& schedule);
+  void compare(const std::vector<ForkedRun>& runs);
 
-  ForkedObservers checks_;
+  ForkedObservers observers_;
   sim::Machine* machine_ = nullptr;
   std::uint64_t steps_left_ = 0;
   std::uint64_t running_grids_ = 0;

@@ -8,6 +8,6 @@
 
 namespace cdplab::explain {
 
-[[nodiscard]] Finding explain(const analysis::LaunchOrderHazard& turn, const Narrator& narrator);
+[[nodiscard]] Finding explain(const analysis::LaunchOrderHazard& hazard, const Narrator& narrator);
 
 }  // namespace cdplab::explain

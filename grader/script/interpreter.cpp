@@ -12,9 +12,9 @@ namespace {
 
 /// Starts a message with the innermost line of the script, unless it names a line already.
 int place_message(lua_State* lua) {
-  const LuaState& sandbox = LuaState::of(lua);
+  const LuaState& state = LuaState::of(lua);
   std::string message = lua_isstring(lua, 1) != 0 ? lua_tostring(lua, 1) : "error() needs a text";
-  const bool is_placed = std::ranges::any_of(sandbox.paths, [&](const auto& file) {
+  const bool is_placed = std::ranges::any_of(state.paths, [&](const auto& file) {
     return message.starts_with(file.first + ':') || message.starts_with(file.second + ':');
   });
   lua_Debug frame{};
@@ -24,7 +24,7 @@ int place_message(lua_State* lua) {
     message = fmt::format("{}:{}: {}", frame.source + 1, frame.currentline, message);
     break;
   }
-  lua_pushstring(lua, sandbox.with_path(message).c_str());
+  lua_pushstring(lua, state.with_path(message).c_str());
   return 1;
 }
 
@@ -38,26 +38,26 @@ int push_global(lua_State* lua, const std::string& name) {
 }  // namespace
 
 Interpreter::Interpreter(const ScriptLimits& budget, Modules modules)
-    : sandbox_(std::make_unique<LuaState>(budget, std::move(modules))) {}
+    : state_(std::make_unique<LuaState>(budget, std::move(modules))) {}
 
 Interpreter::~Interpreter() = default;
 
 Value Interpreter::global(const std::string& name) {
-  push_global(sandbox_->lua, name);
+  push_global(state_->lua, name);
   return pop(fmt::format("`{}`", name));
 }
 
 bool Interpreter::has_function(const std::string& name) {
-  const int type = push_global(sandbox_->lua, name);
-  lua_pop(sandbox_->lua, 1);
+  const int type = push_global(state_->lua, name);
+  lua_pop(state_->lua, 1);
   return type == LUA_TFUNCTION;
 }
 
 void Interpreter::run(const Source& source) {
-  sandbox_->main_file = source.file;
-  sandbox_->load(source);
+  state_->main_file = source.file;
+  state_->load(source);
   call_protected(0);
-  lua_pop(sandbox_->lua, 1);
+  lua_pop(state_->lua, 1);
 }
 
 Value Interpreter::call(const std::string& name, const List& arguments) {
@@ -71,34 +71,34 @@ Value Interpreter::call_with(const std::string& name,
                              const std::function<int(lua_State*)>& push_arguments) {
   if (!has_function(name)) {
     throw ScriptError(
-        fmt::format("{}:1: the script must define `function {}`", sandbox_->main_file, name));
+        fmt::format("{}:1: the script must define `function {}`", state_->main_file, name));
   }
-  push_global(sandbox_->lua, name);
-  call_protected(push_arguments(sandbox_->lua));
+  push_global(state_->lua, name);
+  call_protected(push_arguments(state_->lua));
   return pop(fmt::format("what `{}` returns", name));
 }
 
-lua_State* Interpreter::state() { return sandbox_->lua; }
+lua_State* Interpreter::state() { return state_->lua; }
 
 void Interpreter::call_protected(int arguments) {
-  lua_State* lua = sandbox_->lua;
+  lua_State* lua = state_->lua;
   const int handler = lua_gettop(lua) - arguments;
   lua_pushcfunction(lua, guarded<place_message>);
   lua_insert(lua, handler);
-  sandbox_->script_is_running = true;
+  state_->script_is_running = true;
   const int status = lua_pcall(lua, arguments, 1, handler);
-  sandbox_->script_is_running = false;
+  state_->script_is_running = false;
   lua_remove(lua, handler);
   if (status == LUA_OK) return;
   const std::string message = status == LUA_ERRMEM
-                                  ? sandbox_->main_file + ": " + sandbox_->out_of_memory()
+                                  ? state_->main_file + ": " + state_->out_of_memory()
                                   : lua_tostring(lua, -1);
   lua_pop(lua, 1);
   throw ScriptError(message);
 }
 
 Value Interpreter::pop(const std::string& what) {
-  lua_State* lua = sandbox_->lua;
+  lua_State* lua = state_->lua;
   const int top = lua_gettop(lua);
   try {
     Value value = to_value(lua, top);
@@ -106,7 +106,7 @@ Value Interpreter::pop(const std::string& what) {
     return value;
   } catch (const std::exception& error) {
     lua_settop(lua, top - 1);
-    throw ScriptError(fmt::format("{}: in {}: {}", sandbox_->main_file, what, error.what()));
+    throw ScriptError(fmt::format("{}: in {}: {}", state_->main_file, what, error.what()));
   }
 }
 

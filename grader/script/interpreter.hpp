@@ -55,7 +55,7 @@ class Interpreter {
   void call_protected(int arguments);
   [[nodiscard]] Value pop(const std::string& what);
 
-  std::unique_ptr<LuaState> sandbox_;
+  std::unique_ptr<LuaState> state_;
 };
 
 }  // namespace cdplab::script

@@ -207,13 +207,13 @@ int print_to_standard_error(lua_State* lua) {
 }
 
 int load_module(lua_State* lua) {
-  LuaState& sandbox = LuaState::of(lua);
+  LuaState& state = LuaState::of(lua);
   const std::string name = lua_tostring(lua, 1);
-  const auto found = sandbox.modules.find(name);
-  if (found == sandbox.modules.end()) {
+  const auto found = state.modules.find(name);
+  if (found == state.modules.end()) {
     throw std::invalid_argument(fmt::format("there is no {}.lua to require", name));
   }
-  sandbox.load(found->second);
+  state.load(found->second);
   return 1;
 }
 

@@ -22,30 +22,30 @@ struct alignas(std::max_align_t) BlockHeader {
 };
 
 void* allocate(void* owner, void* block, std::size_t old_size, std::size_t size) {
-  LuaState& sandbox = *static_cast<LuaState*>(owner);
+  LuaState& state = *static_cast<LuaState*>(owner);
   BlockHeader* header = block == nullptr ? nullptr : static_cast<BlockHeader*>(block) - 1;
-  const std::size_t others = sandbox.bytes - (block == nullptr ? 0 : old_size);
+  const std::size_t others = state.bytes - (block == nullptr ? 0 : old_size);
   if (size == 0) {
     std::free(header);
-    sandbox.bytes = others;
+    state.bytes = others;
     return nullptr;
   }
   // look_at_budget() enforces the limit, since it knows the line. This stops one huge request.
-  if (sandbox.script_is_running && others + size > 2 * sandbox.budget.bytes) return nullptr;
+  if (state.script_is_running && others + size > 2 * state.budget.bytes) return nullptr;
   auto* moved = static_cast<BlockHeader*>(std::realloc(header, sizeof(BlockHeader) + size));
   if (moved == nullptr) return nullptr;
-  if (block == nullptr) moved->serial = ++sandbox.allocations;
-  sandbox.bytes = others + size;
+  if (block == nullptr) moved->serial = ++state.allocations;
+  state.bytes = others + size;
   return moved + 1;
 }
 
 int check_budget(lua_State* lua) {
-  const LuaState& sandbox = LuaState::of(lua);
+  const LuaState& state = LuaState::of(lua);
   spend(lua, kInstructionsPerLook);
-  if (sandbox.bytes > kUncollectedBytes && lua_gc(lua, LUA_GCISRUNNING) == 0)
+  if (state.bytes > kUncollectedBytes && lua_gc(lua, LUA_GCISRUNNING) == 0)
     lua_gc(lua, LUA_GCRESTART);
-  if (sandbox.bytes > sandbox.budget.bytes) lua_gc(lua, LUA_GCCOLLECT);
-  if (sandbox.bytes > sandbox.budget.bytes) throw std::runtime_error(sandbox.out_of_memory());
+  if (state.bytes > state.budget.bytes) lua_gc(lua, LUA_GCCOLLECT);
+  if (state.bytes > state.budget.bytes) throw std::runtime_error(state.out_of_memory());
   return 0;
 }
 
@@ -94,9 +94,9 @@ std::string LuaState::out_of_memory() const {
 }
 
 Source compiled(Source source) {
-  LuaState sandbox({}, {});
+  LuaState state({}, {});
   try {
-    sandbox.load(source);
+    state.load(source);
   } catch (const ScriptError&) {
     return source;
   }
@@ -104,7 +104,7 @@ Source compiled(Source source) {
     static_cast<std::string*>(bytecode)->append(static_cast<const char*>(piece), size);
     return 0;
   };
-  lua_dump(sandbox.lua, append, &source.bytecode, /*strip=*/0);
+  lua_dump(state.lua, append, &source.bytecode, /*strip=*/0);
   return source;
 }
 

@@ -117,8 +117,8 @@ Value value_at(lua_State* lua, int index, int depth) {
 }  // namespace
 
 int call_guarded(lua_State* lua, lua_CFunction body) {
-  LuaState& sandbox = LuaState::of(lua);
-  const bool was_running = std::exchange(sandbox.script_is_running, false);
+  LuaState& state = LuaState::of(lua);
+  const bool was_running = std::exchange(state.script_is_running, false);
   int results = -1;
   try {
     results = body(lua);
@@ -126,18 +126,18 @@ int call_guarded(lua_State* lua, lua_CFunction body) {
     lua_checkstack(lua, 1);
     lua_pushstring(lua, error.what());
   }
-  sandbox.script_is_running = was_running;
+  state.script_is_running = was_running;
   return results < 0 ? lua_error(lua) : results;
 }
 
 void*& owner_of(lua_State* lua) { return LuaState::of(lua).owner; }
 
 void spend(lua_State* lua, std::uint64_t instructions) {
-  LuaState& sandbox = LuaState::of(lua);
-  sandbox.instructions += instructions;
-  if (sandbox.instructions <= sandbox.budget.instructions) return;
-  throw std::runtime_error(fmt::format("the script did not end within its {} instructions",
-                                       sandbox.budget.instructions));
+  LuaState& state = LuaState::of(lua);
+  state.instructions += instructions;
+  if (state.instructions <= state.budget.instructions) return;
+  throw std::runtime_error(
+      fmt::format("the script did not end within its {} instructions", state.budget.instructions));
 }
 
 void push(lua_State* lua, const Value& value) {

@@ -56,13 +56,13 @@ void Adapter::print(const char* category, const std::string& text) {
   if (!text.empty()) send_event("output", {{"category", category}, {"output", text}});
 }
 
-Debugger& Adapter::session() {
-  if (!session_) throw InputError("nothing has been launched");
-  return *session_;
+Debugger& Adapter::debugger() {
+  if (!debugger_) throw InputError("nothing has been launched");
+  return *debugger_;
 }
 
 Inspector& Adapter::inspector() {
-  return inspector_ ? *inspector_ : inspector_.emplace(session(), breakpoints_.first_line);
+  return inspector_ ? *inspector_ : inspector_.emplace(debugger(), breakpoints_.first_line);
 }
 
 void Adapter::handle(std::string_view body) {
@@ -85,7 +85,7 @@ void Adapter::handle(std::string_view body) {
   } catch (const std::exception& error) {
     print("stderr", fmt::format("cdplab: {}\n", error.what()));
     inspector_.reset();
-    session_.reset();
+    debugger_.reset();
     send_event("terminated");
   }
 }
@@ -104,48 +104,48 @@ Json Adapter::initialize(const Json& arguments) {
 }
 
 void Adapter::launch(const Json& arguments) {
-  if (session_) throw InputError("a run has been launched already");
+  if (debugger_) throw InputError("a run has been launched already");
   stops_on_entry_ = arguments.value("stopOnEntry", false);
   first_finding_ = arguments.value("at", "");
   try {
-    session_.emplace(links_.open(arguments), links_.wants_pause);
+    debugger_.emplace(links_.open(arguments), links_.wants_pause);
   } catch (const DoesNotCompile& error) {
     for (const Finding& each : error.findings)
       print("stderr", describe_finding(each, error.files, kPlain));
     throw;
   }
   print("console", fmt::format("Debugging {}. Here, `help` lists commands such as `info grids`.\n",
-                               session_->target().title));
+                               debugger_->target().title));
   after_response_ = [this] {
-    for (const Json& each : breakpoints_.apply_all(*session_))
+    for (const Json& each : breakpoints_.apply_all(*debugger_))
       send_event("breakpoint", {{"reason", "changed"}, {"breakpoint", each}});
     begin();
   };
 }
 
 void Adapter::begin() {
-  if (!session_ || !is_configured_) return;
+  if (!debugger_ || !is_configured_) return;
   if (!first_finding_.empty()) {
-    session_->go_to_finding(std::exchange(first_finding_, ""));
+    debugger_->go_to_finding(std::exchange(first_finding_, ""));
   } else if (stops_on_entry_) {
-    session_->step(Step::kInto, Direction::kForwards);
+    debugger_->step(Step::kInto, Direction::kForwards);
   } else {
-    session_->resume(Direction::kForwards);
+    debugger_->resume(Direction::kForwards);
   }
   report_stop();
 }
 
 void Adapter::report_stop() {
   inspector_.reset();
-  const Stop& stop = session_->stop();
-  print("stdout", session_->take_output());
+  const Stop& stop = debugger_->stop();
+  print("stdout", debugger_->take_output());
   if (stop.finding)
-    print("stderr", describe_finding(*stop.finding, session_->target().files, kPlain));
-  const std::string reason = describe_reason(*session_);
+    print("stderr", describe_finding(*stop.finding, debugger_->target().files, kPlain));
+  const std::string reason = describe_reason(*debugger_);
   if (!stop.note.empty() || stop.reason == Stop::Reason::kEnd) print("console", reason + "\n");
   if (stop.race && stop.finding) print("console", "`other` goes to the race's other access.\n");
   if (stop.reason == Stop::Reason::kEnd) {
-    const std::vector<Finding>& findings = session_->findings();
+    const std::vector<Finding>& findings = debugger_->findings();
     print("console", list_findings(findings));
     if (!has_error(findings) || std::exchange(is_held_at_end_, true)) {
       send_event("exited", {{"exitCode", has_error(findings) ? 1 : 0}});
@@ -165,10 +165,10 @@ void Adapter::report_stop() {
 }
 
 Json Adapter::exception_info() {
-  const Stop& stop = session().stop();
+  const Stop& stop = debugger().stop();
   const Finding* finding = stop.finding ? &*stop.finding : nullptr;
-  if (finding == nullptr && stop.reason == Stop::Reason::kEnd && !session_->findings().empty())
-    finding = &session_->findings().front();
+  if (finding == nullptr && stop.reason == Stop::Reason::kEnd && !debugger_->findings().empty())
+    finding = &debugger_->findings().front();
   return {{"exceptionId", finding != nullptr ? kind_name(finding->kind)
                           : stop.race        ? "race"
                                              : "none"},
@@ -184,9 +184,9 @@ bool Adapter::plan_move(const std::string& command, const Json& arguments) {
       {"stepIn", {Step::kInto, kForwards}},    {"stepOut", {Step::kOut, kForwards}}};
   const auto move = kMoves.find(command);
   if (move == kMoves.end()) return false;
-  session().choose_thread(inspector().thread_in(arguments));
+  debugger().choose_thread(inspector().thread_in(arguments));
   after_response_ = [this, how = move->second] {
-    how.first ? session_->step(*how.first, how.second) : session_->resume(how.second);
+    how.first ? debugger_->step(*how.first, how.second) : debugger_->resume(how.second);
     report_stop();
   };
   return true;
@@ -198,16 +198,16 @@ Json Adapter::evaluate(const Json& arguments) {
   try {
     return inspector().evaluate(arguments);
   } catch (const InputError&) {
-    if (arguments.value("context", "") != "repl" || !Prompt::knows(text) || !session_) throw;
+    if (arguments.value("context", "") != "repl" || !Prompt::knows(text) || !debugger_) throw;
   }
-  Prompt prompt(*session_, kPlain);
+  Prompt prompt(*debugger_, kPlain);
   prompt.select(inspector().frame_in(arguments));
-  const sim::ThreadId thread = session_->thread();
+  const sim::ThreadId thread = debugger_->thread();
   std::string result = prompt.execute(text);
   if (result.ends_with('\n')) result.pop_back();
-  if (session_->thread() != thread || prompt.has_moved()) {
+  if (debugger_->thread() != thread || prompt.has_moved()) {
     inspector_.reset();
-    is_held_at_end_ = session_->stop().reason == Stop::Reason::kEnd;
+    is_held_at_end_ = debugger_->stop().reason == Stop::Reason::kEnd;
     after_response_ = [this] {
       send_event("stopped",
                  {{"reason", "goto"}, {"threadId", kStoppedThread}, {"allThreadsStopped", true}});
@@ -218,7 +218,7 @@ Json Adapter::evaluate(const Json& arguments) {
 
 Json Adapter::answer(const std::string& command, const Json& arguments) {
   if (command == "initialize") return initialize(arguments);
-  if (command == "threads" && !session_) return {{"threads", Json::array()}};
+  if (command == "threads" && !debugger_) return {{"threads", Json::array()}};
   if (command == "threads") return inspector().threads(arguments);
   if (command == "stackTrace") return inspector().stack_trace(arguments);
   if (command == "scopes") return inspector().scopes(arguments);
@@ -226,10 +226,10 @@ Json Adapter::answer(const std::string& command, const Json& arguments) {
   if (command == "evaluate") return evaluate(arguments);
   if (command == "exceptionInfo") return exception_info();
   if (command == "dataBreakpointInfo")
-    return breakpoints_.offer_watch(arguments, inspector(), session());
+    return breakpoints_.offer_watch(arguments, inspector(), debugger());
   if (command == "setBreakpoints" || command == "setFunctionBreakpoints" ||
       command == "setDataBreakpoints")
-    return breakpoints_.set(command, arguments, session_ ? &*session_ : nullptr);
+    return breakpoints_.set(command, arguments, debugger_ ? &*debugger_ : nullptr);
   if (plan_move(command, arguments)) return {{"allThreadsContinued", true}};
   if (command == "launch") {
     launch(arguments);

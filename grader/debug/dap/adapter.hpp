@@ -42,11 +42,11 @@ class Adapter {
   void send(Json message);
   void send_event(const char* name, Json body = Json::object());
   void print(const char* category, const std::string& text);
-  [[nodiscard]] Debugger& session();
+  [[nodiscard]] Debugger& debugger();
   [[nodiscard]] Inspector& inspector();
 
   Links links_;
-  std::optional<Debugger> session_;
+  std::optional<Debugger> debugger_;
   std::optional<Inspector> inspector_;
   EditorBreakpoints breakpoints_;
   std::function<void()> after_response_;

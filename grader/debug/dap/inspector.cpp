@@ -61,9 +61,9 @@ Json source_json(const SourceFile& file) {
   return {{"name", file.path.filename().string()}, {"path", file.path.string()}};
 }
 
-Inspector::Inspector(Debugger& session, int first_line)
-    : session_(session), first_line_(first_line), threads_{session.thread()} {
-  for (const sim::ThreadId thread : session.replay().threads().live(kMostThreads)) {
+Inspector::Inspector(Debugger& debugger, int first_line)
+    : debugger_(debugger), first_line_(first_line), threads_{debugger.thread()} {
+  for (const sim::ThreadId thread : debugger.replay().threads().live(kMostThreads)) {
     if (thread != threads_.front()) threads_.push_back(thread);
   }
 }
@@ -74,15 +74,15 @@ sim::ThreadId Inspector::thread_in(const Json& arguments) const {
 
 /// An editor shows nothing without a frame, so the start and the end get one.
 std::vector<StackFrame> Inspector::stack(sim::ThreadId thread) const {
-  std::vector<StackFrame> frames = stack_of(session_.replay(), thread);
+  std::vector<StackFrame> frames = stack_of(debugger_.replay(), thread);
   if (!frames.empty()) return frames;
-  const Stop& stop = session_.stop();
+  const Stop& stop = debugger_.stop();
   StackFrame frame{.function = stop.reason == Stop::Reason::kStart ? "start of the run"
                                : stop.reason == Stop::Reason::kEnd ? "end of the run"
                                                                    : "host"};
   const Finding* finding = stop.finding ? &*stop.finding : nullptr;
-  if (stop.reason == Stop::Reason::kEnd && finding == nullptr && !session_.findings().empty())
-    finding = &session_.findings().front();
+  if (stop.reason == Stop::Reason::kEnd && finding == nullptr && !debugger_.findings().empty())
+    finding = &debugger_.findings().front();
   if (finding != nullptr && !finding->labels.empty()) frame.where = finding->labels.front().where;
   return {frame};
 }
@@ -104,7 +104,7 @@ int Inspector::add(Container container) {
 Json Inspector::threads(const Json& /*arguments*/) {
   Json rows = Json::array();
   for (const sim::ThreadId thread : threads_)
-    rows.push_back({{"id", rows.size() + 1}, {"name", name_thread(session_.replay(), thread)}});
+    rows.push_back({{"id", rows.size() + 1}, {"name", name_thread(debugger_.replay(), thread)}});
   return {{"threads", rows}};
 }
 
@@ -115,14 +115,14 @@ Json Inspector::stack_trace(const Json& arguments) {
   for (auto i = arguments.value<std::size_t>("startFrame", 0);
        i < all.size() && (levels == 0 || rows.size() < levels); ++i) {
     const StackFrame& frame = frames_.emplace_back(all[i]);
-    std::string name = describe_call(session_.replay(), frame);
+    std::string name = describe_call(debugger_.replay(), frame);
     if (frame.is_launch && frame.thread != nullptr) {
       name += fmt::format(", launch by thread {} of block {}", frame.thread->id.thread,
                           frame.thread->id.block);
     }
     Json& row =
         rows.emplace_back(Json{{"id", frames_.size()}, {"name", name}, {"line", 0}, {"column", 0}});
-    if (const SourceFile* file = session_.file(frame.where.file)) {
+    if (const SourceFile* file = debugger_.file(frame.where.file)) {
       row.update({{"source", source_json(*file)},
                   {"line", frame.where.line - 1 + first_line_},
                   {"column", 1}});
@@ -133,9 +133,9 @@ Json Inspector::stack_trace(const Json& arguments) {
 
 Json Inspector::warp_rows(const StackFrame& frame) {
   Json rows = Json::array();
-  for (const NamedValue& each : Names(session_.replay(), frame).locals()) {
+  for (const NamedValue& each : Names(debugger_.replay(), frame).locals()) {
     if (each.value.type->count > 0) continue;
-    const auto lanes = session_.across_warp(frame, {Expression::Form::kName, each.name});
+    const auto lanes = debugger_.across_warp(frame, {Expression::Form::kName, each.name});
     std::string text;
     Json children = Json::array();
     for (const auto& [thread, value] : lanes) {
@@ -150,7 +150,7 @@ Json Inspector::warp_rows(const StackFrame& frame) {
 
 Json Inspector::scopes(const Json& arguments) {
   const StackFrame frame = frame_in(arguments);
-  const Names names(session_.replay(), frame);
+  const Names names(debugger_.replay(), frame);
   Json rows = Json::array();
   const auto add_scope = [&](const char* name, Container container) {
     rows.push_back(
@@ -166,7 +166,7 @@ Json Inspector::scopes(const Json& arguments) {
     add_scope("Across the warp", {.rows = [this, frame] { return warp_rows(frame); }});
   add_scope("Grids", {.rows = [this] {
               Json grids = Json::array();
-              for (const GridState& each : grid_states(session_.replay(), kMostChildren))
+              for (const GridState& each : grid_states(debugger_.replay(), kMostChildren))
                 grids.push_back(
                     text_row(fmt::format("grid {}", each.index), each.state + ": " + each.launch));
               return grids;
@@ -175,7 +175,7 @@ Json Inspector::scopes(const Json& arguments) {
 }
 
 Json Inspector::describe(const StackFrame& frame, const Value& value, const char* text_key) {
-  const MemoryView memory(session_.replay(), frame.thread.get());
+  const MemoryView memory(debugger_.replay(), frame.thread.get());
   Json row = {
       {text_key, memory.text_of(value)}, {"type", value.type->name}, {"variablesReference", 0}};
   if (const std::optional<Value> contents = contents_of(memory, value)) {
@@ -202,13 +202,13 @@ Json Inspector::variables(const Json& arguments) {
 Json Inspector::evaluate(const Json& arguments) {
   const StackFrame frame = frame_in(arguments);
   const Expression expression = parse_expression(arguments.at("expression").get<std::string>());
-  return describe(frame, debug::evaluate(expression, {session_.replay(), frame}), "result");
+  return describe(frame, debug::evaluate(expression, {debugger_.replay(), frame}), "result");
 }
 
 Value Inspector::value_in(const Json& arguments) const {
   const std::string name = arguments.at("name");
   if (arguments.value("variablesReference", 0) == 0)
-    return debug::evaluate(parse_expression(name), {session_.replay(), frame_in(arguments)});
+    return debug::evaluate(parse_expression(name), {debugger_.replay(), frame_in(arguments)});
   const Container& container = container_in(arguments);
   const std::uint64_t index = name.starts_with('[') ? std::strtoull(&name[1], nullptr, 10) : 0;
   for (const NamedValue& each :

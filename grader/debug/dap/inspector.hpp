@@ -22,7 +22,7 @@ inline constexpr int kStoppedThread = 1;
 class Inspector {
  public:
   /// @param first_line 1 or 0, as the editor counts.
-  Inspector(Debugger& session, int first_line);
+  Inspector(Debugger& debugger, int first_line);
 
   [[nodiscard]] Json threads(const Json& arguments);
   [[nodiscard]] Json stack_trace(const Json& arguments);
@@ -50,7 +50,7 @@ class Inspector {
   [[nodiscard]] Json warp_rows(const StackFrame& frame);
   [[nodiscard]] std::vector<StackFrame> stack(sim::ThreadId thread) const;
 
-  Debugger& session_;
+  Debugger& debugger_;
   int first_line_;
   std::vector<sim::ThreadId> threads_;
   std::vector<StackFrame> frames_;

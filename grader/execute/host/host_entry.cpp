@@ -124,7 +124,7 @@ void add_leaks(const Allocations& memory, HostFindings& findings) {
 
 Run simulate(const compile::HostProgram& host, const sim::Program& program, const Job& job,
              const sim::Schedule& schedule, Confinement confinement, const Hooks& hooks) {
-  host::ResultTracer provenance(job);
+  host::ResultTracer tracer(job);
   std::size_t shared_bytes = 3 * job.work_limits.memory_bytes + (std::size_t{16} << 20);
   for (const Array& array : job.arrays) shared_bytes += 2 * array.bytes.size();
   host::Setup setup{.host = host,
@@ -135,7 +135,7 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
                     .launch = {.output_bytes = job.work_limits.output_bytes},
                     .shared_bytes = shared_bytes,
                     .confinement = confinement};
-  setup.hooks.observers.push_back(&provenance);
+  setup.hooks.observers.push_back(&tracer);
   host::Session session(std::move(setup));
   host::Context& context = session.context();
   if (std::optional<Run> unstarted = refuse_misplaced_constant(job, context.checked)) {
@@ -152,7 +152,7 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
   for (std::size_t index = 0; index < job.arrays.size(); ++index) {
     const Array& array = job.arrays[index];
     const sim::Address start = addresses[index];
-    const host::ResultTracer::HostCopy copy = provenance.last_copy_into(start, array.bytes.size());
+    const host::ResultTracer::HostCopy copy = tracer.last_copy_into(start, array.bytes.size());
     Site written_at = copy.site;
     if (host::is_on_host(job, array)) {
       run.arrays.push_back(host::result_on_host(array, session.shared().data(start, 0)));
@@ -168,7 +168,7 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
       continue;
     }
     if (!job.traces_results) continue;
-    run.arrays.back().made_by_host = provenance.made_by_host(array, run.arrays.back());
+    run.arrays.back().made_by_host = tracer.made_by_host(array, run.arrays.back());
   }
   return run;
 }

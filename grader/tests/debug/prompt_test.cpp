@@ -16,8 +16,8 @@ namespace {
 using testing::HasSubstr;
 
 /// @param script Commands, between semicolons. @return What the last one shows.
-std::string last_answer(Debugger& session, const std::string& script) {
-  Prompt prompt(session, {.width = 1000});
+std::string last_answer(Debugger& debugger, const std::string& script) {
+  Prompt prompt(debugger, {.width = 1000});
   std::istringstream commands(script);
   std::string answer;
   for (std::string command; std::getline(commands, command, ';');) {
@@ -118,8 +118,8 @@ const Script kScripts[] = {
 class PromptScript : public testing::TestWithParam<Script> {};
 
 TEST_P(PromptScript, EndsAsExpected) {
-  Debugger session(subject::target(GetParam().n));
-  EXPECT_THAT(last_answer(session, GetParam().commands), HasSubstr(GetParam().shown));
+  Debugger debugger(subject::target(GetParam().n));
+  EXPECT_THAT(last_answer(debugger, GetParam().commands), HasSubstr(GetParam().shown));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, PromptScript, testing::ValuesIn(kScripts),
@@ -135,27 +135,27 @@ TEST(Expressions, FollowTheRulesOfC) {
       {"&data[5] - (data + 2)", "3"}, {"*(data + 3) + 0x10 + 'a'", "113"},
       {"data != nullptr", "true"},    {"$depth + gridDim.y", "1"},
   };
-  Debugger session(subject::target());
-  last_answer(session, "start");
+  Debugger debugger(subject::target());
+  last_answer(debugger, "start");
   for (const auto& [text, value] : kValues)
-    EXPECT_EQ(last_answer(session, "p " + text), text + " = " + value + "\n");
+    EXPECT_EQ(last_answer(debugger, "p " + text), text + " = " + value + "\n");
   for (const char* text :
        {"1 / 0", "(1", "1 +", "n[0]", "data.x", "f(1)", "1 << 99", "1.5 % 2", ""})
-    EXPECT_THAT(last_answer(session, std::string("p ") + text), testing::StartsWith("error: "));
+    EXPECT_THAT(last_answer(debugger, std::string("p ") + text), testing::StartsWith("error: "));
 }
 
 /// Every line that any thread starts, in order.
-std::vector<std::string> walk(Debugger& session, Direction direction) {
+std::vector<std::string> walk(Debugger& debugger, Direction direction) {
   std::vector<std::string> places;
   for (int line = 1; line <= 38; ++line) {
-    const SourceMap& map = session.replay().map();
-    const Line place = session.line_in("", line);
-    if (map.next_stop(place)) session.breakpoints().add_line(map, place, "");
+    const SourceMap& map = debugger.replay().map();
+    const Line place = debugger.line_in("", line);
+    if (map.next_stop(place)) debugger.breakpoints().add_line(map, place, "");
   }
-  for (session.resume(direction); session.stop().reason == Stop::Reason::kBreakpoint;
-       session.resume(direction)) {
-    places.push_back(std::to_string(session.stop().time) + " " +
-                     last_answer(session, "p data[0]@8").substr(12));
+  for (debugger.resume(direction); debugger.stop().reason == Stop::Reason::kBreakpoint;
+       debugger.resume(direction)) {
+    places.push_back(std::to_string(debugger.stop().time) + " " +
+                     last_answer(debugger, "p data[0]@8").substr(12));
   }
   return places;
 }
@@ -163,10 +163,10 @@ std::vector<std::string> walk(Debugger& session, Direction direction) {
 TEST(GoingBack, MeetsEveryStopOfTheWayForwardUnderEverySchedule) {
   for (const std::string& schedule : sim::standard_schedules()) {
     SCOPED_TRACE(schedule);
-    Debugger session(subject::target(4, schedule));
-    const std::vector<std::string> forwards = walk(session, Direction::kForwards);
+    Debugger debugger(subject::target(4, schedule));
+    const std::vector<std::string> forwards = walk(debugger, Direction::kForwards);
     EXPECT_GT(forwards.size(), 30U);
-    std::vector<std::string> backwards = walk(session, Direction::kBackwards);
+    std::vector<std::string> backwards = walk(debugger, Direction::kBackwards);
     std::ranges::reverse(backwards);
     EXPECT_EQ(backwards, forwards);
   }
@@ -176,17 +176,17 @@ TEST(Debugging, ChangesNeitherTheScheduleNorTheOutput) {
   for (const std::string& schedule : sim::standard_schedules()) {
     SCOPED_TRACE(schedule);
     const cdplab::Run plain = subject::run(4, schedule, nullptr);
-    Debugger session(subject::target(4, schedule));
+    Debugger debugger(subject::target(4, schedule));
     std::string output;
     for (const Direction direction :
          {Direction::kForwards, Direction::kBackwards, Direction::kForwards}) {
       do {
-        direction == Direction::kForwards ? session.step(Step::kInto, direction)
-                                          : session.resume(direction);
-        output += session.take_output();
-      } while (session.stop().reason == Stop::Reason::kStep);
+        direction == Direction::kForwards ? debugger.step(Step::kInto, direction)
+                                          : debugger.resume(direction);
+        output += debugger.take_output();
+      } while (debugger.stop().reason == Stop::Reason::kStep);
     }
-    const cdplab::Run& debugged = *session.replay().event().run;
+    const cdplab::Run& debugged = *debugger.replay().event().run;
     EXPECT_EQ(debugged.work.steps, plain.work.steps);
     std::string printed;
     for (const Printed& each : plain.output) printed += each.text;
@@ -201,8 +201,8 @@ TEST(GoingBack, NoticesARunThatGoesAnotherWay) {
   fickle.run = [runs = 0](execute::Witness& witness, int /*output*/) mutable {
     return subject::run(4, ++runs < 3 ? "children-last" : "children-first", &witness).findings;
   };
-  Debugger session(fickle);
-  EXPECT_THAT(last_answer(session, "b last; r; b 12; rc"), HasSubstr("ran differently"));
+  Debugger debugger(fickle);
+  EXPECT_THAT(last_answer(debugger, "b last; r; b 12; rc"), HasSubstr("ran differently"));
 }
 
 }  // namespace

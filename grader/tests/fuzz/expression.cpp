@@ -9,19 +9,19 @@
 namespace cdplab::debug {
 namespace {
 
-const Debugger& stopped_session() {
-  static Debugger session(subject::target());
-  if (session.breakpoints().all().empty()) {
-    session.breakpoints().add_line(session.replay().map(), session.line_in("", 33), "");
-    session.resume(Direction::kForwards);
+const Debugger& stopped_debugger() {
+  static Debugger debugger(subject::target());
+  if (debugger.breakpoints().all().empty()) {
+    debugger.breakpoints().add_line(debugger.replay().map(), debugger.line_in("", 33), "");
+    debugger.resume(Direction::kForwards);
   }
-  return session;
+  return debugger;
 }
 
 void check_expression(const std::string& text) {
   constexpr std::size_t kLongestValue = 1 << 16;
-  const Debugger& session = stopped_session();
-  const Names names(session.replay(), stack_of(session.replay(), session.thread()).front());
+  const Debugger& debugger = stopped_debugger();
+  const Names names(debugger.replay(), stack_of(debugger.replay(), debugger.thread()).front());
   const auto shown = [&](const std::string& expression) {
     return names.memory().text_of(evaluate(parse_expression(expression), names));
   };
