@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -64,6 +65,13 @@ void write_file(const fs::path& path, std::string_view content) {
   const std::error_code error = is_stream(path) ? write_in_place(path, content, std::ios::app)
                                                 : write_and_rename(path, content);
   if (error) throw CannotJudge(fmt::format("cannot write {}: {}", path.string(), error.message()));
+}
+
+std::vector<fs::path> sorted_entries(const fs::path& folder) {
+  std::error_code absent;
+  std::vector<fs::path> entries(fs::directory_iterator(folder, absent), {});
+  std::ranges::sort(entries);
+  return entries;
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -1,11 +1,12 @@
 /// @file
-/// Whole-file reading and writing.
+/// Whole-file reading and writing, and folders.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cdplab {
 
@@ -22,6 +23,10 @@ inline constexpr std::size_t kDefaultFileLimit = std::size_t{256} << 20;
 /// Among the user's files, write through base/output.hpp instead.
 /// @throws CannotJudge if it cannot be written; an older file then stays as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// None if the folder cannot be opened.
+[[nodiscard]] std::vector<std::filesystem::path> sorted_entries(
+    const std::filesystem::path& folder);
 
 /// A private folder that is removed with its content.
 class TemporaryFolder {

@@ -32,17 +32,10 @@ fs::path first_file(const std::vector<fs::path>& folders, const fs::path& name) 
   return {};
 }
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::error_code absent;
-  std::vector<fs::path> entries(fs::directory_iterator(folder, absent), {});
-  std::ranges::sort(entries);
-  return entries;
-}
-
 std::vector<fs::path> stored_answers(const std::vector<fs::path>& solutions, const char* verdict) {
   std::map<fs::path, fs::path> by_name;
   for (const fs::path& folder : solutions) {
-    for (const fs::path& file : entries_of(folder / verdict)) {
+    for (const fs::path& file : sorted_entries(folder / verdict)) {
       if (file.extension() == ".cu") by_name.emplace(file.filename(), file);
     }
   }

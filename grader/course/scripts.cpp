@@ -21,13 +21,6 @@ struct ScriptFolder {
   LabScript::Home home;
 };
 
-std::vector<fs::path> sorted_entries(const fs::path& folder) {
-  std::error_code absent;
-  std::vector<fs::path> entries(fs::directory_iterator(folder, absent), {});
-  std::ranges::sort(entries);
-  return entries;
-}
-
 /// The rules of one shipped lab serve any other lab too.
 std::vector<fs::path> shipped_rule_folders() {
   std::vector<fs::path> folders = sorted_entries(shipped_folder() / "labs");
