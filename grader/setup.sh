@@ -280,7 +280,8 @@ run_test() {
   export PATH=$PATH:$toolkit/bin CUDA_PATH=$toolkit CUDA_HOME=$toolkit
   unset LDFLAGS CDPLAB_ROOT CDPLAB_BUILD
   say "Building the tests in $build."
-  configure -Dtests=true -Dlabs=true -Ddocs=true "${options[@]}"
+  # The simulator's folders ask for -O2 whatever this says. The rest would only build more slowly.
+  configure -Doptimization=1 -Dtests=true -Dlabs=true -Ddocs=true "${options[@]}"
   # Meson itself builds just what the chosen suites need.
   ((${#suites[@]} > 0)) || compile
   rm -f "$build/meson-logs/testlog.json"

@@ -64,6 +64,23 @@ void die_with(const Descriptor& lifeline) {
   fcntl(lifeline.number(), F_SETFL, O_ASYNC);
 }
 
+[[noreturn]] void exit_after(const std::function<int()>& body) {
+  try {
+    _exit(body());
+  } catch (...) {
+    _exit(1);  // The stack above belongs to the parent.
+  }
+}
+
+pid_t start_process(Child::Memory memory, const std::function<int()>& body) {
+  // posix_spawn, which the linter would have, can set neither limits nor a lifeline.
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork)
+  const pid_t pid = memory == Child::Memory::kBorrowed ? vfork() : fork();
+  if (pid == 0) exit_after(body);
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork)
+  return pid;
+}
+
 /// Leaves the process unreaped, so that its id cannot be reused before its group is killed.
 bool has_ended(pid_t pid) {
   siginfo_t info{};
@@ -131,21 +148,17 @@ void limit_from_now(ProcessLimits limits) {
   limit_program(limits);
 }
 
-Child::Child(const std::function<int()>& body, std::vector<int> keep, Group group) : group_(group) {
+Child::Child(const std::function<int()>& body, std::vector<int> keep, Group group, Memory memory)
+    : group_(group) {
   auto [ours, theirs] = socket_pair();
   keep.push_back(theirs.number());
   std::fflush(nullptr);  // Or the child would inherit pending output and write it again.
-  pid_ = fork();
+  pid_ = start_process(memory, [&, &lifeline = theirs] {
+    if (group == Group::kOwn) die_with(lifeline);
+    close_descriptors_except(keep);
+    return body();
+  });
   if (pid_ < 0) throw_errno("start a process");
-  if (pid_ == 0) {
-    try {
-      if (group == Group::kOwn) die_with(theirs);
-      close_descriptors_except(keep);
-      _exit(body());
-    } catch (...) {
-      _exit(1);  // The stack above belongs to the parent.
-    }
-  }
   if (group == Group::kOwn) setpgid(pid_, pid_);  // Whichever of the two runs first.
   lifeline_ = std::move(ours);
 }

@@ -72,11 +72,19 @@ class Child {
     kShared,  ///< It stays in our process group, so it can use the terminal.
   };
 
+  enum class Memory {
+    kCopied,
+    /// For a body that only makes system calls and then execs. The caller waits until it has, and
+    /// is spared the copying of its page tables and a fault at its next write to each page.
+    kBorrowed,
+  };
+
   /// Forks, and exits with what @p body returns, or 1 if it throws. Where other threads run, the
   /// body must not allocate: one of them may have held the allocator's lock at the fork.
   /// @param keep The descriptors that stay open in the child, besides the standard three.
   /// @throws CannotJudge if no process can be started.
-  Child(const std::function<int()>& body, std::vector<int> keep, Group group = Group::kOwn);
+  Child(const std::function<int()>& body, std::vector<int> keep, Group group = Group::kOwn,
+        Memory memory = Memory::kCopied);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

@@ -66,13 +66,11 @@ void log_access(LastAccess& last, wire::Range range, AccessSort sort) {
   // A library's instruction serves many of the user's lines, but only a new entry looks for one.
   if (!is_strong && extends_entry(last, range, sort)) return;
   if (control.logged == wire::Control::kLogSize) ask({.ask = wire::Ask::kEmptyLog});
-  const std::uint64_t direct = line_before(last.caller);
   if (is_strong) ++era;
   last.era = era;
   last.entry = control.logged;
   logged_by[last.entry] = last.caller;
-  control.log[last.entry] = {range.begin, range.end,
-                             std::uint32_t(direct != 0 ? direct : current_line()),
+  control.log[last.entry] = {range.begin, range.end, std::uint32_t(calling_line(last.caller)),
                              std::uint8_t(sort & kPlainWrite), is_strong};
   control.logged.store(last.entry + 1, std::memory_order_relaxed);
 }

@@ -27,7 +27,8 @@ struct Forwarder;
 template <std::uint32_t kNumber, typename Result, typename... Arguments>
 struct Forwarder<kNumber, Result(Arguments...)> {
   static Result call(Arguments... arguments) {
-    return Result(pass_on({.number = kNumber, .line = current_line()}, arguments...));
+    const std::uint64_t line = calling_line(__builtin_return_address(0));
+    return Result(pass_on({.number = kNumber, .line = line}, arguments...));
   }
 };
 
@@ -74,7 +75,7 @@ void __cudaUnregisterFatBinary(void** /*module*/) {}
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
                                      cudaStream_t stream) {
   configurations[open_launches++ % kDeepestLaunch] = {grid, block, shared_bytes, stream,
-                                                      current_line()};
+                                                      calling_line(__builtin_return_address(0))};
   return 0;
 }
 

@@ -68,8 +68,14 @@ std::uint64_t line_before(const void* return_address) {
 
 std::uint64_t current_line() {
   std::uint64_t found = 0;
+  if (the_link.is_in_lab && program_start() == 0) return found;  // The answer is not loaded yet.
   walk_stack([&](std::uint64_t line, std::uint64_t /*bottom*/) { return (found = line) == 0; });
   return found;
+}
+
+std::uint64_t calling_line(const void* return_address) {
+  const std::uint64_t direct = line_before(return_address);
+  return direct != 0 ? direct : current_line();
 }
 
 std::optional<wire::Location> frame_at(std::uint64_t address) {

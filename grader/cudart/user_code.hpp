@@ -26,6 +26,9 @@ void add_user_code(std::span<const wire::Range> ranges);
 /// The innermost one on this thread's stack; 0 if there is none.
 [[nodiscard]] std::uint64_t current_line();
 
+/// As current_line(), but with no walk of the stack if the user's own code made this call.
+[[nodiscard]] std::uint64_t calling_line(const void* return_address);
+
 /// The frame on this thread's stack that holds an address.
 [[nodiscard]] std::optional<wire::Location> frame_at(std::uint64_t address);
 

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 // Raise it when the compilers' flags, the glue or HostProgram change. A program holds nothing else
 // of cdplab, so it outlives a rebuild of that.
-constexpr const char* kProgramFormat = "6";
+constexpr const char* kProgramFormat = "7";
 
 void require_folders(const char* option, const std::vector<std::string>& folders) {
   for (const std::string& folder : folders) {

@@ -38,7 +38,8 @@ bool is_from_cuda(std::string_view symbol) {
 using Symbols = std::set<std::string>;
 
 Symbols symbols_of(const Workshop& workshop, std::vector<std::string> nm_arguments) {
-  nm_arguments.emplace_back("-P");
+  // With a format named, it loads no plugins, which takes twenty times as long as the listing.
+  nm_arguments.insert(nm_arguments.end(), {"-P", "--target=elf64-little"});
   const std::string listing = workshop.host_tool_output(nm_arguments, "nm");
   Symbols symbols;
   for (const std::string_view line : split_lines(listing)) {

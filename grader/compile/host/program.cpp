@@ -1,17 +1,10 @@
 #include "compile/host/program.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+
+#include "model/finding_json.hpp"
 
 // CBOR, unlike JSON text, keeps binaries, and file names and sources that are not UTF-8.
-
-namespace cdplab {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLocation, file, line, column)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Label, where, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, message, labels, why, fix, notes)
-
-}  // namespace cdplab
 
 namespace cdplab::compile {
 

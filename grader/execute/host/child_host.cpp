@@ -182,7 +182,7 @@ void ChildHost::start_confined(const compile::HostProgram& program, std::vector<
     execve(words[0].c_str(), argv.data(), envp.data());
     return kCannotStart;
   };
-  child_ = std::make_unique<Child>(start, keep);
+  child_ = std::make_unique<Child>(start, keep, Child::Group::kOwn, Child::Memory::kBorrowed);
 }
 
 // If it has ended, its last message may still be on the way, so receive() finds that out.

@@ -1,1 +1,1 @@
-suites += {'authoring': {'sources': files('mutants_test.cpp'), 'dependencies': authoring_dep}}
+suites += {'authoring': files('mutants_test.cpp')}

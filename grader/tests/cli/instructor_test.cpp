@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "base/environment.hpp"
 #include "grade/grader.hpp"
 #include "tests/cli/run_cdplab.hpp"
@@ -147,17 +149,21 @@ TEST(OurLabs, NoFileOfTheHandoutPassesAnyLab) {
 
   grade::Grader grader({.cache = user_cache_folder()});
   const std::vector<course::Lab> labs = course::Course({.root = folder.path()}).load_all();
+  std::set<std::string> texts;
   std::size_t tried = 0;
   for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
     const std::string text = entry.is_regular_file() ? read_file(entry.path()) : "";
+    if (!texts.insert(text).second) continue;
     for (const course::Lab& lab : labs) {
       // Only a file that defines the entry kernel could pass.
       if (text.find("void " + lab.kernel + "(") == std::string::npos) continue;
       ++tried;
-      EXPECT_EQ(grader.grade(lab, {text, "file"}).status, grade::Status::kFailed) << entry.path();
+      EXPECT_EQ(grader.grade(lab, {text, "file"}, {.stop_at_failure = true}).status,
+                grade::Status::kFailed)
+          << entry.path();
     }
   }
-  EXPECT_GE(tried, 2 * labs.size());
+  EXPECT_GE(tried, labs.size());
 }
 
 TEST(OurLabs, AHandoutCarriesEveryFileThatItsBuildNames) {

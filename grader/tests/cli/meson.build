@@ -1,18 +1,14 @@
 suites += {
-  'cli': {
-    'sources': files(
-      'doctor_test.cpp',
-      'editor_test.cpp',
-      'example_course_test.cpp',
-      'format1_test.cpp',
-      'help_test.cpp',
-      'installed_test.cpp',
-      'instructor_test.cpp',
-      'student_test.cpp',
-    ),
-    'dependencies': cli_dep,
-    'depends': [cdplab_exe, cudart_library, installed_texts],
-  },
+  'cli': files(
+    'doctor_test.cpp',
+    'editor_test.cpp',
+    'example_course_test.cpp',
+    'format1_test.cpp',
+    'help_test.cpp',
+    'installed_test.cpp',
+    'instructor_test.cpp',
+    'student_test.cpp',
+  ),
 }
 
 nested_labs = '1 2 3 4 5 6 7 8 9 10 11 12 13'.split()

@@ -1,14 +1,10 @@
 suites += {
-  'cohort': {
-    'sources': files(
-      'class_test.cpp',
-      'commands_test.cpp',
-      'fingerprint_test.cpp',
-      'mishaps_test.cpp',
-      'pool_test.cpp',
-      'slurm_test.cpp',
-    ),
-    'dependencies': cohort_dep,
-    'depends': [cdplab_exe],
-  },
+  'cohort': files(
+    'class_test.cpp',
+    'commands_test.cpp',
+    'fingerprint_test.cpp',
+    'mishaps_test.cpp',
+    'pool_test.cpp',
+    'slurm_test.cpp',
+  ),
 }

@@ -1,6 +1,1 @@
-suites += {
-  'course': {
-    'sources': files('catalog_test.cpp', 'course_test.cpp', 'inputs_test.cpp'),
-    'dependencies': course_dep,
-  },
-}
+suites += {'course': files('catalog_test.cpp', 'course_test.cpp', 'inputs_test.cpp')}

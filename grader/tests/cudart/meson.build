@@ -1,17 +1,13 @@
 suites += {
-  'cudart': {
-    'sources': files(
-      'call_text_test.cpp',
-      'command_test.cpp',
-      'examples_test.cpp',
-      'faults_test.cpp',
-      'finding_pages_test.cpp',
-      'interrupt_test.cpp',
-      'recorded_test.cpp',
-      'reported_test.cpp',
-      'runner.cpp',
-    ),
-    'dependencies': [execute_dep, report_dep, json_dep],
-    'depends': [cdplab_exe, cudart_library],
-  },
+  'cudart': files(
+    'call_text_test.cpp',
+    'command_test.cpp',
+    'examples_test.cpp',
+    'faults_test.cpp',
+    'finding_pages_test.cpp',
+    'interrupt_test.cpp',
+    'recorded_test.cpp',
+    'reported_test.cpp',
+    'runner.cpp',
+  ),
 }

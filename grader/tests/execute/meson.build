@@ -1,4 +1,4 @@
 subdir('gpu')
 
-suites += {'schedules': {'sources': files('other_schedules_test.cpp', 'status_line_test.cpp'), 'dependencies': execute_dep}}
+suites += {'schedules': files('other_schedules_test.cpp', 'status_line_test.cpp')}
 subdir('host')

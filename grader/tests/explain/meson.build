@@ -1,3 +1,1 @@
-suites += {
-  'explain': {'sources': files('advice_test.cpp', 'causes_test.cpp'), 'dependencies': report_dep},
-}
+suites += {'explain': files('advice_test.cpp', 'causes_test.cpp')}

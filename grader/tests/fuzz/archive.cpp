@@ -40,12 +40,13 @@ void check_name(const std::string& name) {
   walk_bytes(zip.finish(), check_entry);
 }
 
+void try_archive(std::string_view input) {
+  const std::string bytes(input);
+  check_archive(bytes);
+  check_name(bytes);
+}
+
+const fuzz::Target kArchiveTarget("archive", try_archive);
+
 }  // namespace
 }  // namespace cdplab::lms
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string bytes(cdplab::fuzz::as_text(data, size));
-  cdplab::lms::check_archive(bytes);
-  cdplab::lms::check_name(bytes);
-  return 0;
-}

@@ -46,14 +46,10 @@ void check_course(const std::filesystem::path& root) {
   }
 }
 
-}  // namespace
-}  // namespace cdplab
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace cdplab;
+void try_course(std::string_view input) {
   static const TemporaryFolder root;
-  const lms::Words parts = lms::split(fuzz::as_text(data, size), '\f');
-  if (may_be_large(parts.front())) return 0;
+  const lms::Words parts = lms::split(input, '\f');
+  if (may_be_large(parts.front())) return;
   write_file(root.path() / "labs/04_dfs/lab.toml", parts.front());
   write_file(root.path() / "course.toml", parts.size() > 1 ? parts.back() : "format = 1");
   try {
@@ -61,5 +57,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const InputError& error) {
     require(std::strstr(error.what(), ".toml:") != nullptr, "a refusal names its file");
   }
-  return 0;
 }
+
+const fuzz::Target kCourseTarget("course", try_course);
+
+}  // namespace
+}  // namespace cdplab

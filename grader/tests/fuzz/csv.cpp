@@ -40,12 +40,13 @@ void check_table(std::string_view text, char separator) {
   }
 }
 
+void try_csv(std::string_view input) {
+  for (const char separator : {',', ';', '\t'}) {
+    check_table(input, separator);
+  }
+}
+
+const fuzz::Target kCsvTarget("csv", try_csv);
+
 }  // namespace
 }  // namespace cdplab::lms
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  for (const char separator : {',', ';', '\t'}) {
-    cdplab::lms::check_table(cdplab::fuzz::as_text(data, size), separator);
-  }
-  return 0;
-}

@@ -31,10 +31,7 @@ void converse(std::string_view input) {
   for (std::string line; std::getline(lines, line);) handle(line);
 }
 
+const fuzz::Target kDapTarget("dap", converse);
+
 }  // namespace
 }  // namespace cdplab::debug::dap
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  cdplab::debug::dap::converse(cdplab::fuzz::as_text(data, size));
-  return 0;
-}

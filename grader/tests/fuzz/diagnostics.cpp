@@ -27,12 +27,8 @@ void check_finding(const Finding& finding, const std::vector<std::string_view>& 
   }
 }
 
-}  // namespace
-}  // namespace cdplab
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace cdplab;
-  const lms::Words parts = lms::split(fuzz::as_text(data, size), '\f');
+void try_diagnostics(std::string_view input) {
+  const lms::Words parts = lms::split(input, '\f');
   const std::string& source = parts.back();
   const std::vector<Finding> findings = explain::advise_on_build(
       compile::read_diagnostics(parts.front(), {source, "answer.cu", "dfs.cu"}),
@@ -42,5 +38,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     require(finding.severity == findings[0].severity, "errors hide warnings");
     check_finding(finding, compile::split_lines(source));
   }
-  return 0;
 }
+
+const fuzz::Target kDiagnosticsTarget("diagnostics", try_diagnostics);
+
+}  // namespace
+}  // namespace cdplab

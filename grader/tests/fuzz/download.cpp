@@ -80,16 +80,16 @@ std::optional<Roster> roster_of(std::string_view text) {
   }
 }
 
-}  // namespace
-}  // namespace cdplab::lms
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace cdplab::lms;
-  const Words parts = split(cdplab::fuzz::as_text(data, size), '\f');
+void try_download(std::string_view input) {
+  const Words parts = split(input, '\f');
   const std::optional<Roster> known = roster_of(parts.front());
   const Roster* roster = known ? &*known : nullptr;
   const Files files = files_of(parts.back());
   require(outcome_of(files, roster) == outcome_of({files.rbegin(), files.rend()}, roster),
           "the order of the files does not matter");
-  return 0;
 }
+
+const fuzz::Target kDownloadTarget("download", try_download);
+
+}  // namespace
+}  // namespace cdplab::lms

@@ -45,13 +45,14 @@ void check_students_file(const std::string& file) {
           "Brightspace's owner");
 }
 
+void try_entry_name(std::string_view input) {
+  const std::string name(input);
+  check_any_name(name);
+  // No file system has longer names.
+  if (!input.empty() && input.size() <= 255) check_students_file(name);
+}
+
+const fuzz::Target kEntryNameTarget("entry_name", try_entry_name);
+
 }  // namespace
 }  // namespace cdplab::lms
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string name(cdplab::fuzz::as_text(data, size));
-  cdplab::lms::check_any_name(name);
-  // No file system has longer names.
-  if (size > 0 && size <= 255) cdplab::lms::check_students_file(name);
-  return 0;
-}

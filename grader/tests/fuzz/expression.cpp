@@ -36,11 +36,12 @@ void check_expression(const std::string& text) {
     fuzz::require(shown("(" + text + ")") == value, "parentheses change nothing");
 }
 
+void try_expression(std::string_view input) {
+  std::istringstream lines{std::string(input)};
+  for (std::string line; std::getline(lines, line);) check_expression(line);
+}
+
+const fuzz::Target kExpressionTarget("expression", try_expression);
+
 }  // namespace
 }  // namespace cdplab::debug
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::istringstream lines{std::string(cdplab::fuzz::as_text(data, size))};
-  for (std::string line; std::getline(lines, line);) cdplab::debug::check_expression(line);
-  return 0;
-}

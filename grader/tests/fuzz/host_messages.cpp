@@ -351,23 +351,7 @@ std::vector<std::string> mutated(std::vector<std::string> lines, unsigned seed) 
   return lines;
 }
 
+const fuzz::Target kHostMessagesTarget("host_messages", converse, mutated);
+
 }  // namespace
 }  // namespace cdplab::execute
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  cdplab::execute::converse(cdplab::fuzz::as_text(data, size));
-  return 0;
-}
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
-                                               std::size_t most, unsigned seed) {
-  namespace execute = cdplab::execute;
-  std::string text;
-  for (const std::string& line :
-       execute::mutated(execute::split(cdplab::fuzz::as_text(data, size), '\n'), seed)) {
-    if (text.size() + line.size() < most) text.append(line).push_back('\n');
-  }
-  std::ranges::copy(text, data);
-  return text.size();
-}

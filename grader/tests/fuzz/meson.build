@@ -26,30 +26,20 @@ if cuda_headers != ''
   fuzz_targets += {'host_messages': [execute_dep, declare_dependency(compile_args: cuda_args)]}
 endif
 
-if get_option('fuzz')
-  fuzz_driver = declare_dependency(link_args: '-fsanitize=fuzzer')
-else
-  fuzz_driver = declare_dependency(
-    link_whole: static_library(
-      'replay',
-      'replay.cpp',
-      cpp_args: test_args,
-      dependencies: [gtest_dep, base_dep],
-      override_options: ['optimization=0'],
-    ),
-    dependencies: [gtest_dep, base_dep],
-  )
-endif
-
+fuzz_sources = files('replay_test.cpp')
+# A library, so that the linters see it.
+libfuzzer_glue = static_library('libfuzzer_glue', 'libfuzzer.cpp', build_by_default: false)
 foreach name, needs : fuzz_targets
-  program = executable(
-    name,
-    name + '.cpp',
-    cpp_args: test_args,
-    dependencies: [fuzz_driver, needs],
-    override_options: ['optimization=0'],
-  )
-  if not get_option('fuzz')
-    test('fuzz_' + name, program, protocol: 'gtest', timeout: 600)
+  fuzz_sources += files(name + '.cpp')
+  if get_option('fuzz')
+    executable(
+      name,
+      name + '.cpp',
+      cpp_args: test_args,
+      dependencies: needs,
+      link_whole: libfuzzer_glue,
+      link_args: '-fsanitize=fuzzer',
+    )
   endif
 endforeach
+suites += {'fuzz': fuzz_sources}

@@ -4,18 +4,25 @@
 #include "base/errors.hpp"
 #include "target.hpp"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using cdplab::fuzz::require;
+namespace cdplab::lms {
+namespace {
+
+void try_notebook(std::string_view input) {
+  using fuzz::require;
   try {
     int last = 0;
-    for (const auto& cell : cdplab::lms::answers_in_notebook(cdplab::fuzz::as_text(data, size))) {
+    for (const auto& cell : answers_in_notebook(input)) {
       require(cell.number > last, "cells come in order");
       require(cell.file_name.find('/') == std::string::npos, "a cell's name is no path");
       last = cell.number;
     }
     require(last > 0, "a notebook without an answer is refused");
-  } catch (const cdplab::InputError&) {
-    return 0;
+  } catch (const InputError&) {
+    return;
   }
-  return 0;
 }
+
+const fuzz::Target kNotebookTarget("notebook", try_notebook);
+
+}  // namespace
+}  // namespace cdplab::lms

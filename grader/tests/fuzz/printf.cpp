@@ -49,10 +49,7 @@ void check_format(std::string_view bytes) {
           "an unknown conversion stays as written");
 }
 
+const fuzz::Target kPrintfTarget("printf", check_format);
+
 }  // namespace
 }  // namespace cdplab::sim
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  cdplab::sim::check_format(cdplab::fuzz::as_text(data, size));
-  return 0;
-}

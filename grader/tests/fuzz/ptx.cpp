@@ -2,10 +2,16 @@
 #include "target.hpp"
 #include "tests/analysis/inline_ptx.hpp"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  namespace inline_ptx = cdplab::inline_ptx;
-  inline_ptx::Setting setting = inline_ptx::setting_number(size);
+namespace cdplab::inline_ptx {
+namespace {
+
+void try_ptx(std::string_view input) {
+  Setting setting = setting_number(input.size());
   setting.limits.steps = 2000;
-  inline_ptx::run_module(cdplab::fuzz::as_text(data, size), setting);
-  return 0;
+  run_module(input, setting);
 }
+
+const fuzz::Target kPtxTarget("ptx", try_ptx);
+
+}  // namespace
+}  // namespace cdplab::inline_ptx

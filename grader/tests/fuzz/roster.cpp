@@ -58,18 +58,18 @@ void check_upload(const Roster& roster) {
   }
 }
 
+void try_roster(std::string_view input) {
+  Roster roster;
+  try {
+    roster = parse_roster(input);
+  } catch (const InputError&) {
+    return;
+  }
+  check_people(roster);
+  check_upload(roster);
+}
+
+const fuzz::Target kRosterTarget("roster", try_roster);
+
 }  // namespace
 }  // namespace cdplab::lms
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace cdplab;
-  lms::Roster roster;
-  try {
-    roster = lms::parse_roster(fuzz::as_text(data, size));
-  } catch (const InputError&) {
-    return 0;
-  }
-  lms::check_people(roster);
-  lms::check_upload(roster);
-  return 0;
-}

@@ -52,12 +52,7 @@ void check_literals(const std::string& text) {
           "a kernel after a literal");
 }
 
-}  // namespace
-}  // namespace cdplab
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace cdplab;
-  const std::string_view bytes = fuzz::as_text(data, size);
+void try_source(std::string_view bytes) {
   const std::string text = compile::source_text(bytes);
   check_decoding(bytes, text);
   check_calls(text);
@@ -68,5 +63,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   require(!compile::may_call_kernel(text, {}), "a module without kernels calls none");
   require(!compile::may_not_link(text, {}) || compile::contains(text, "asm"), "no false doubt");
-  return 0;
 }
+
+const fuzz::Target kSourceTarget("source", try_source);
+
+}  // namespace
+}  // namespace cdplab

@@ -1,21 +1,36 @@
 /// @file
-/// What a fuzz target needs: its entry point, its input as text, and a way to state a property.
+/// What a fuzz target needs: a way to make itself known, and a way to state a property.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <map>
 #include <stdexcept>
+#include <string>
 #include <string_view>
-
-/// Each target defines it. An exception that leaves it is a finding.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+#include <vector>
 
 namespace cdplab::fuzz {
 
-[[nodiscard]] inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
-  return {reinterpret_cast<const char*>(data), size};
-}
+/// Each target's file defines one, at namespace scope.
+struct Target {
+  using Lines = std::vector<std::string>;
+
+  /// @param run An exception that leaves it is a finding.
+  /// @param mutate For inputs that must change by whole lines to stay meaningful.
+  Target(const char* name, void (*run)(std::string_view input),
+         Lines (*mutate)(Lines lines, unsigned seed) = nullptr)
+      : run(run), mutate(mutate) {
+    all()[name] = this;
+  }
+
+  /// Those that this program was linked with, by name.
+  static std::map<std::string, const Target*>& all() {
+    static std::map<std::string, const Target*> targets;
+    return targets;
+  }
+
+  void (*run)(std::string_view input);
+  Lines (*mutate)(Lines lines, unsigned seed);
+};
 
 /// @throws std::logic_error, naming the @p property, unless it @p holds.
 inline void require(bool holds, const char* property) {

@@ -1,1 +1,1 @@
-suites += {'layers': {'sources': files('layers_test.cpp'), 'dependencies': base_dep}}
+suites += {'layers': files('layers_test.cpp')}

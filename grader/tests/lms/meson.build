@@ -1,6 +1,1 @@
-suites += {
-  'lms': {
-    'sources': files('download_test.cpp', 'gradebook_test.cpp', 'matcher_test.cpp'),
-    'dependencies': lms_dep,
-  },
-}
+suites += {'lms': files('download_test.cpp', 'gradebook_test.cpp', 'matcher_test.cpp')}

@@ -1,1 +1,1 @@
-suites += {'ptx': {'sources': files('parser_test.cpp'), 'dependencies': ptx_dep}}
+suites += {'ptx': files('parser_test.cpp')}

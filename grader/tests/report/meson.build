@@ -1,2 +1,2 @@
-suites += {'report': {'sources': files('terminal_test.cpp'), 'dependencies': report_dep}}
+suites += {'report': files('terminal_test.cpp')}
 subdir('html')

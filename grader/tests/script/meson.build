@@ -1,1 +1,1 @@
-suites += {'script': {'sources': files('interpreter_test.cpp'), 'dependencies': script_dep}}
+suites += {'script': files('interpreter_test.cpp')}

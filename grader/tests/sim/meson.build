@@ -1,7 +1,2 @@
-suites += {
-  'sim': {
-    'sources': files('names_test.cpp', 'printf_format_test.cpp', 'schedule_test.cpp'),
-    'dependencies': sim_dep,
-  },
-}
+suites += {'sim': files('names_test.cpp', 'printf_format_test.cpp', 'schedule_test.cpp')}
 subdir('alu')

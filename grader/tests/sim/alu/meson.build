@@ -9,12 +9,7 @@ alu_cases_dep = declare_dependency(
   dependencies: [alu_dep, fmt_dep, threads_dep],
 )
 
-suites += {
-  'alu': {
-    'sources': files('operation_test.cpp', 'recordings_test.cpp', 'soft_float_test.cpp'),
-    'dependencies': [alu_cases_dep, base_dep],
-  },
-}
+suites += {'alu': files('operation_test.cpp', 'recordings_test.cpp', 'soft_float_test.cpp')}
 
 # The recorder needs a GPU to run, and the driver's header and link stub to build.
 recorder_nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false, disabler: true)
