@@ -9,7 +9,7 @@ namespace cdplab::grade {
 namespace {
 
 Finding schedule_dependent(const Trial& right, const Trial& wrong, std::size_t check) {
-  const Findings& found = wrong.by_check[check];
+  const Findings& found = wrong.by_check[check].findings;
   Finding finding = *std::ranges::find(found, Severity::kError, &Finding::severity);
   finding.notes.insert(finding.notes.begin(),
                        {fmt::format("under {}: as expected", right.schedule),
@@ -40,10 +40,10 @@ class CaseJudge {
   bool hear_check(const NamedCheck& check, std::size_t index) {
     const std::vector<Trial>& trials = tried_.trials;
     const auto right = std::ranges::find_if(trials, [&](const Trial& trial) {
-      return trial.ending == Ending::kFinished && !has_error(trial.by_check[index]);
+      return trial.ending == Ending::kFinished && !has_error(trial.by_check[index].findings);
     });
     const auto wrong = std::ranges::find_if(
-        trials, [&](const Trial& trial) { return has_error(trial.by_check[index]); });
+        trials, [&](const Trial& trial) { return has_error(trial.by_check[index].findings); });
     if (right == trials.end()) failed_criteria_.insert(check.criterion);
     if (wrong == trials.end()) {
       if (right != trials.end()) report(*right, check, index);
@@ -69,7 +69,7 @@ class CaseJudge {
  private:
   void report(const Trial& trial, const NamedCheck& check, std::size_t index) {
     int place = 0;
-    for (const Finding& finding : trial.by_check[index]) {
+    for (const Finding& finding : trial.by_check[index].findings) {
       findings_.add(finding, *tried_.of, trial.schedule,
                     fmt::format("{} {} {}", check.name, index, place++));
     }

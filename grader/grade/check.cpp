@@ -125,12 +125,13 @@ std::optional<double> Check::work_done(const Evidence& evidence, bool is_right) 
                          : work_in_arrays(evidence, evidence.lab.parameters, is_right);
 }
 
-Findings NamedCheck::judge(const Evidence& evidence) const {
+Judgement NamedCheck::judge(const Evidence& evidence) const {
   Findings findings = check->judge(evidence);
   for (Finding& finding : findings) {
     if (!fix.empty()) finding.fix = fix;
   }
-  return findings;
+  const bool is_left_to_one_grid = has_error(findings) && check->is_left_to_one_grid(evidence);
+  return {std::move(findings), is_left_to_one_grid};
 }
 
 bool Evidence::changes_input(const ArrayAccess& write) const {

@@ -101,6 +101,12 @@ class Check {
 using CheckMaker = std::unique_ptr<Check> (*)(const course::Settings& settings,
                                               const course::Lab& lab);
 
+/// What one check makes of one run.
+struct Judgement {
+  Findings findings;
+  bool is_left_to_one_grid = false;  ///< Never without an error.
+};
+
 struct NamedCheck {
   std::string name;
   std::string criterion;
@@ -110,8 +116,8 @@ struct NamedCheck {
 
   [[nodiscard]] bool applies_to(const course::Case& of) const;
 
-  /// Check::judge, with that sentence in each finding.
-  [[nodiscard]] Findings judge(const Evidence& evidence) const;
+  /// Check::judge, with that sentence in each finding, and then Check::is_left_to_one_grid.
+  [[nodiscard]] Judgement judge(const Evidence& evidence) const;
 
   /// Whether it judges what was computed, and not how.
   [[nodiscard]] bool judges_work() const {

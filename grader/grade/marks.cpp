@@ -92,13 +92,16 @@ double paid_despite_race(const CriterionResult& criterion, std::size_t of_case,
 /// any case shows costs its criterion in all of them.
 bool is_left_to_one_grid(const std::string& criterion, const std::vector<NamedCheck>& checks,
                          const std::vector<CaseTrials>& cases) {
-  return std::ranges::any_of(cases, [&](const CaseTrials& tried) {
-    return std::ranges::any_of(tried.trials, [&](const Trial& trial) {
-      return std::ranges::any_of(trial.left_to_one_grid, [&](std::size_t check) {
-        return checks[check].criterion == criterion;
-      });
-    });
-  });
+  const auto shows_it = [&](const Trial& trial) {
+    for (std::size_t index = 0; index < checks.size(); ++index) {
+      if (checks[index].criterion == criterion && trial.by_check[index].is_left_to_one_grid) {
+        return true;
+      }
+    }
+    return false;
+  };
+  return std::ranges::any_of(
+      cases, [&](const CaseTrials& tried) { return std::ranges::any_of(tried.trials, shows_it); });
 }
 
 void withhold(CriterionResult& criterion, Findings& findings) {

@@ -38,19 +38,14 @@ void judge_counts(const CountedAnswer& built, const course::Lab& lab,
   const bool is_whole = counted.run.ending == Ending::kFinished &&
                         (!counted.profile.grids.empty() || tried.expected->groups.empty()) &&
                         counted.run.work.refused_launches <= tried.expected->refusals;
+  const Finding not_whole{.kind = Kind::kSlow,
+                          .message = "not all of the work runs, so it earns nothing for speed",
+                          .fix = "mend the other errors first."};
   for (std::size_t index = 0; index < checks.size(); ++index) {
     if (!checks[index].check->needs_counters() || !checks[index].applies_to(*tried.of)) continue;
-    const Findings found =
-        is_whole ? checks[index].judge(evidence)
-                 : Findings{{.kind = Kind::kSlow,
-                             .message = "not all of the work runs, so it earns nothing for speed",
-                             .fix = "mend the other errors first."}};
-    const bool is_left_to_one_grid =
-        is_whole && has_error(found) && checks[index].check->is_left_to_one_grid(evidence);
+    const Judgement judgement = is_whole ? checks[index].judge(evidence) : Judgement{{not_whole}};
     for (Trial& trial : tried.trials) {
-      if (trial.ending != Ending::kFinished) continue;
-      trial.by_check[index] = found;
-      if (is_left_to_one_grid) trial.left_to_one_grid.push_back(index);
+      if (trial.ending == Ending::kFinished) trial.by_check[index] = judgement;
     }
   }
 }

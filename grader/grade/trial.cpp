@@ -21,13 +21,14 @@ bool changed_an_array(const Evidence& evidence) {
 
 std::optional<double> mean_work_done(const Evidence& evidence,
                                      const std::vector<NamedCheck>& checks,
-                                     const std::vector<Findings>& by_check) {
+                                     const std::vector<Judgement>& by_check) {
   if (evidence.run.ending != Ending::kFinished) return std::nullopt;
   double sum = 0;
   int counted = 0;
   for (std::size_t index = 0; index < checks.size(); ++index) {
     if (!checks[index].judges_work()) continue;
-    const auto share = checks[index].check->work_done(evidence, !has_error(by_check[index]));
+    const auto share =
+        checks[index].check->work_done(evidence, !has_error(by_check[index].findings));
     sum += share.value_or(0);
     counted += int(share.has_value());
   }
@@ -79,7 +80,8 @@ std::vector<std::vector<std::uint32_t>> all_wrong_elements(const Evidence& evide
 
 bool Trial::failed() const {
   return ending != Ending::kFinished || has_error(seen) ||
-         std::ranges::any_of(by_check, [](const Findings& found) { return has_error(found); });
+         std::ranges::any_of(by_check,
+                             [](const Judgement& each) { return has_error(each.findings); });
 }
 
 bool Trial::saw(Kind kind) const { return std::ranges::count(seen, kind, &Finding::kind) > 0; }
@@ -98,16 +100,13 @@ Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
               .debug_output = debug_output_of(evidence, checks, keep_output)};
   for (const NamedCheck& each : checks) {
     const bool can_judge = run.ending == Ending::kFinished && !each.check->needs_counters();
-    trial.by_check.push_back(can_judge ? each.judge(evidence) : Findings());
-    if (has_error(trial.by_check.back()) && each.check->is_left_to_one_grid(evidence)) {
-      trial.left_to_one_grid.push_back(trial.by_check.size() - 1);
-    }
+    trial.by_check.push_back(can_judge ? each.judge(evidence) : Judgement());
   }
   trial.work_done = mean_work_done(evidence, checks, trial.by_check);
   if (keep_run) {
     auto wrong = all_wrong_elements(evidence, checks);
-    for (const Findings& found : trial.by_check) {
-      run.findings.insert(run.findings.end(), found.begin(), found.end());
+    for (const Judgement& each : trial.by_check) {
+      run.findings.insert(run.findings.end(), each.findings.begin(), each.findings.end());
     }
     trial.kept = {std::move(run), std::move(wrong)};
   }

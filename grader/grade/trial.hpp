@@ -14,10 +14,8 @@ namespace cdplab::grade {
 struct Trial {
   std::string schedule;
   Ending ending = Ending::kFinished;
-  Findings seen;                   ///< By the simulator.
-  std::vector<Findings> by_check;  ///< As the lab's checks. All empty unless the run finished.
-  std::vector<std::size_t>
-      left_to_one_grid;  ///< Indices of the checks for which Check::is_left_to_one_grid holds.
+  Findings seen;                    ///< By the simulator.
+  std::vector<Judgement> by_check;  ///< As the lab's checks. All empty unless the run finished.
   /// The mean of Check::work_done. Nothing if the case has no work to do.
   std::optional<double> work_done;
   bool launched = false;
