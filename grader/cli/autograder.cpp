@@ -81,7 +81,7 @@ int run_autograde(const Arguments& arguments) {
     if (standing.answer == nullptr) continue;
     standing.result = &(results[lab.name] =
                             grader.grade(lab, {standing.answer->text, cohort::display_name(lab)}));
-    if (standing.status() != grade::Status::kNotGraded) standing.mark = standing.result->score;
+    if (standing.result->has_final_score()) standing.mark = standing.result->score;
   }
   const bool gradescope = arguments.text("PLATFORM") == "gradescope";
   OutputFile(arguments.text("RESULTS"), is_platform_result)

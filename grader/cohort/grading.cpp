@@ -74,7 +74,7 @@ class WorkerGrader {
       std::optional<grade::Result> stored = store_.load(task.key);
       if (stored && stored->provenance.source_hash != sha256(*task.source)) stored.reset();
       found_any_ = found_any_ || stored;
-      if (stored && stored->status != grade::Status::kNotGraded) {
+      if (stored && stored->has_final_score()) {
         ++graded_.reused;
       } else {
         left.push_back(task);
@@ -95,7 +95,7 @@ class WorkerGrader {
     std::set<std::string> of_this_very_lab;
     for (const auto& [key, result, is_imported] : store_.of_other_builds()) {
       const bool is_peer = is_imported && result.provenance.tools.at("cdplab") == version();
-      if (result.status == grade::Status::kNotGraded || (found_any_ && !is_peer)) continue;
+      if (!result.has_final_score() || (found_any_ && !is_peer)) continue;
       const auto [first, last] = by_source.equal_range(result.provenance.source_hash);
       for (auto match = first; match != last; ++match) {
         const Task& task = *match->second;

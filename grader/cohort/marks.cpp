@@ -20,7 +20,7 @@ Standing standing_in(const course::Lab& lab, const Record& record, const Cohort&
     const std::string key = result_key(lab, standing.answer->text);
     standing.key = graded.earlier_keys.contains(key) ? graded.earlier_keys.at(key) : key;
     standing.result = &graded.results.at(key);
-    if (standing.status() != grade::Status::kNotGraded) standing.mark = standing.result->score;
+    if (standing.result->has_final_score()) standing.mark = standing.result->score;
   } else if (cohort.policy.zero_missing && cohort.is_assigned(lab) &&
              record.why_no_zero(lab).empty()) {
     standing.mark = 0;

@@ -25,7 +25,7 @@ struct Standing {
   std::string key;                        ///< Of the result, in the Store.
   const Override* override = nullptr;
   std::string override_for;  ///< The answer_id() of what the override was written for.
-  /// Nothing for a result without a verdict, and for missing work that gets no zero.
+  /// Nothing for a result without a final score, and for missing work that gets no zero.
   std::optional<double> mark;
 
   [[nodiscard]] grade::Status status() const {
@@ -37,9 +37,7 @@ struct Standing {
   [[nodiscard]] bool has_stale_override() const {
     return override != nullptr && override_for != answer_id();
   }
-  [[nodiscard]] bool lacks_verdict() const {
-    return status() == grade::Status::kNotGraded && !mark;
-  }
+  [[nodiscard]] bool lacks_verdict() const { return result != nullptr && !mark; }
 };
 
 struct Record {

@@ -95,8 +95,7 @@ class Review {
       add(problem, detail, standing.lab->name, student.id, student.name);
     };
     if (standing.has_stale_override()) {
-      const bool has_score =
-          standing.result != nullptr && standing.status() != grade::Status::kNotGraded;
+      const bool has_score = standing.result != nullptr && standing.result->has_final_score();
       note("stale-override",
            fmt::format(
                "the override of {} was for another answer, so the cell is left alone. The "
@@ -164,6 +163,14 @@ class Review {
     const std::vector<Finding>& findings = standing.result->findings;
     if (standing.status() == grade::Status::kNotGraded) {
       return note("not-graded", findings.empty() ? "" : findings.front().message);
+    }
+    if (standing.result->is_provisional()) {
+      note("provisional",
+           fmt::format("it fails, and earns {} without the cases that are too much work for the "
+                       "simulator: {}. The cell is left alone. Add an override, or raise the lab's "
+                       "limits and grade again",
+                       lms::format_number(standing.result->score),
+                       lms::join(standing.result->unjudged_cases(), ", ")));
     }
     for (const Finding& finding : findings) {
       if (finding.kind == Kind::kGpuDisagrees) note("gpu-disagrees", finding.message);

@@ -21,7 +21,8 @@ std::vector<fs::path> contents_of(const fs::path& folder) {
 }
 
 std::size_t completeness(const grade::Result& result) {
-  return result.status == grade::Status::kNotGraded ? 0 : 1 + result.ran_on.size();
+  if (result.status == grade::Status::kNotGraded) return 0;
+  return result.is_provisional() ? 1 : 2 + result.ran_on.size();
 }
 
 }  // namespace

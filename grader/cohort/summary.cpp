@@ -52,7 +52,7 @@ std::string lab_summary(const course::Lab& lab, std::size_t index, const Records
   for (const Record& record : records) {
     const Standing& standing = record.standings[index];
     ++statuses[standing.status()];
-    if (standing.result == nullptr || standing.status() == grade::Status::kNotGraded) continue;
+    if (standing.result == nullptr || !standing.result->has_final_score()) continue;
     scores.push_back(standing.result->score);
     std::set<std::string> own;
     for (const Finding& finding : standing.result->findings) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <span>
 
 #include "base/errors.hpp"
@@ -28,9 +27,9 @@ std::vector<std::string> chosen_schedules(const Options& options) {
   return {sim::schedule_named(options.only_schedule).name};
 }
 
-/// After a run that hits a work limit or cannot be judged, the remaining runs are skipped, as they
-/// would most likely take as long. But if it was only too much work and its case has failed
-/// already, that run is left out and the next case follows.
+/// After a run that does not end or that the simulator cannot do, the remaining runs are skipped,
+/// as they would most likely go the same way. One that is too heavy ends only its own case, since a
+/// later case may yet show a mistake. It is left out if that case has failed already.
 void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
                 const BuiltAnswer& built, const Options& options, std::span<CaseTrials> cases) {
   const std::vector<std::string> schedules = chosen_schedules(options);
@@ -53,15 +52,13 @@ void run_trials(const course::Lab& lab, const std::vector<NamedCheck>& checks,
   if (done == 0) return;
   const std::size_t last_case = (done - 1) / schedules.size();
   std::vector<Trial>& last = cases[last_case].trials;
-  const auto is_mistake = [](const Finding& finding) {
-    return finding.severity == Severity::kError && finding.kind != Kind::kWorkLimit;
-  };
-  if (last.back().ending == Ending::kUnsupported &&
-      std::ranges::none_of(last.back().seen, is_mistake) &&
-      std::any_of(last.begin(), last.end() - 1, std::mem_fn(&Trial::failed))) {
+  if (!last.back().is_too_heavy()) return;
+  if (last.back().shows_mistake()) {
+    if (options.stop_at_failure) return;
+  } else if (std::ranges::any_of(last, &Trial::shows_mistake)) {
     last.pop_back();
-    run_trials(lab, checks, built, options, cases.subspan(last_case + 1));
   }
+  run_trials(lab, checks, built, options, cases.subspan(last_case + 1));
 }
 
 void require_sound(const course::Lab& lab, const Findings& findings, const std::string& when) {

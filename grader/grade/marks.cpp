@@ -13,8 +13,9 @@
 namespace cdplab::grade {
 namespace {
 
-/// Under its best schedule. Nothing if the case finished and had no work to do.
+/// Under its best schedule. Nothing if the case finished and had no work to do, or was not judged.
 std::optional<double> work_in_case(const CaseTrials& tried) {
+  if (tried.is_too_heavy()) return std::nullopt;
   if (std::ranges::count(tried.trials, Ending::kFinished, &Trial::ending) == 0) return 0;
   return std::ranges::max_element(tried.trials, {}, &Trial::work_done)->work_done;
 }
@@ -36,7 +37,7 @@ std::vector<double> work_by_case(const std::vector<CaseTrials>& cases) {
 }
 
 bool has_met(const CaseResult& verdict, const CriterionResult& criterion) {
-  return verdict.status != Status::kSkipped &&
+  return verdict.status != Status::kSkipped && verdict.status != Status::kNotGraded &&
          std::ranges::count(verdict.failed_criteria, criterion.name) == 0;
 }
 
@@ -78,7 +79,7 @@ double paid_despite_race(const CriterionResult& criterion, std::size_t of_case,
     });
   };
   if (criterion.name != course::kResultCriterion || criterion.max_score == 0 ||
-      std::ranges::none_of(cases[of_case].trials, raced)) {
+      cases[of_case].is_too_heavy() || std::ranges::none_of(cases[of_case].trials, raced)) {
     return 0;
   }
   double lacking = kKeptWithRace * result.max_score;

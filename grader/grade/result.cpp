@@ -23,6 +23,22 @@ std::optional<Status> status_named(std::string_view name) {
   return Status(found - kStatusNames.begin());
 }
 
+std::vector<std::string> Result::unjudged_cases() const {
+  std::vector<std::string> names;
+  for (const CaseResult& each : cases) {
+    if (each.status == Status::kNotGraded) names.push_back(each.name);
+  }
+  return names;
+}
+
+bool Result::is_provisional() const {
+  return status == Status::kFailed && !unjudged_cases().empty();
+}
+
+bool Result::has_final_score() const {
+  return (status == Status::kPassed || status == Status::kFailed) && !is_provisional();
+}
+
 std::vector<std::string> failures_of(const Result& result) {
   std::vector<std::string> names;
   const auto add = [&](std::string_view name) {

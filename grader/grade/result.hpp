@@ -100,6 +100,14 @@ struct Result {
   std::vector<course::View> views;
   /// Outputs that no `arrays` check names. The solution's values are only one right answer there.
   std::vector<std::string> uncompared_arrays;
+
+  /// The names of the cases that were run but could not be judged.
+  [[nodiscard]] std::vector<std::string> unjudged_cases() const;
+  /// It has failed for certain, but some case was too heavy to judge. That case has earned nothing,
+  /// so a higher limit could change the score.
+  [[nodiscard]] bool is_provisional() const;
+  /// Whether the score may go into a gradebook.
+  [[nodiscard]] bool has_final_score() const;
 };
 
 /// The kinds of its errors and their effects, in order, and then the checks that it fails.

@@ -26,6 +26,7 @@ void judge_counts(const CountedAnswer& built, const course::Lab& lab,
                           .expected = *tried.expected,
                           .run = counted.run,
                           .profile = &counted.profile};
+  if (tried.is_too_heavy() && counted.run.ending != Ending::kFinished) return;
   // Counts of other work than was checked would be no measure of the answer.
   if (std::ranges::none_of(tried.trials, &Trial::failed) &&
       !disagreements(evidence, checks).empty()) {

@@ -84,7 +84,21 @@ bool Trial::failed() const {
                              [](const Judgement& each) { return has_error(each.findings); });
 }
 
+bool Trial::is_too_heavy() const {
+  return ending == Ending::kUnsupported && saw(Kind::kWorkLimit) && !saw(Kind::kUnsupported) &&
+         !saw(Kind::kGraderFault);
+}
+
+bool Trial::shows_mistake() const {
+  if (ending != Ending::kUnsupported) return failed();
+  return is_too_heavy() && std::ranges::any_of(seen, [](const Finding& finding) {
+           return finding.severity == Severity::kError && finding.kind != Kind::kWorkLimit;
+         });
+}
+
 bool Trial::saw(Kind kind) const { return std::ranges::count(seen, kind, &Finding::kind) > 0; }
+
+bool CaseTrials::is_too_heavy() const { return std::ranges::any_of(trials, &Trial::is_too_heavy); }
 
 Trial judge_run(const course::Lab& lab, const CaseTrials& tried,
                 const std::vector<NamedCheck>& checks, Run run, bool keep_run, bool keep_output) {

@@ -23,7 +23,12 @@ struct Trial {
   DebugOutput debug_output;
   std::optional<ScheduleRun> kept;
 
+  /// Whether it did not pass, which includes that it could not be judged.
   [[nodiscard]] bool failed() const;
+  /// It was given up at a limit on work, although nothing showed that it would not end.
+  [[nodiscard]] bool is_too_heavy() const;
+  /// Whether it has an error that is the answer's own, and that no higher limit would take away.
+  [[nodiscard]] bool shows_mistake() const;
   [[nodiscard]] bool saw(Kind kind) const;
 };
 
@@ -32,6 +37,8 @@ struct CaseTrials {
   const course::Case* of = nullptr;
   const Expected* expected = nullptr;
   std::vector<Trial> trials;
+
+  [[nodiscard]] bool is_too_heavy() const;
 };
 
 /// @param keep_output All that was printed, and not only the start of what the lab did not ask for.

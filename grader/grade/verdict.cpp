@@ -86,6 +86,9 @@ bool refuse_marks(const course::Lab& lab, const Activity& did, const Options& op
   // On one case alone, a right answer may need no launch where the reference makes one.
   if (result.status == Status::kPassed && (result.partial || !launched_nothing)) return false;
 
+  // What it would have done in a case that was given up is not known.
+  if (result.is_provisional()) return false;
+
   const bool did_nothing = did.reference_had_effect && !did.had_effect;
   const bool is_skeleton = same_code(result.source, lab.skeleton);
   if (!launched_nothing && !did_nothing && !is_skeleton) return false;
@@ -108,12 +111,21 @@ bool refuse_marks(const course::Lab& lab, const Activity& did, const Options& op
   return true;
 }
 
-Status overall_status(const std::vector<CaseResult>& cases) {
+/// A case that is too heavy stands in the way of a pass, but not of a failure that is certain.
+Status overall_status(const std::vector<CaseTrials>& cases,
+                      const std::vector<CaseResult>& verdicts) {
+  bool has_mistake = false;
+  for (const CaseTrials& tried : cases) {
+    for (const Trial& trial : tried.trials) {
+      if (trial.ending == Ending::kUnsupported && !trial.is_too_heavy()) return Status::kNotGraded;
+      has_mistake |= trial.shows_mistake();
+    }
+  }
   const auto with = [&](Status status) {
-    return std::ranges::count(cases, status, &CaseResult::status);
+    return std::ranges::count(verdicts, status, &CaseResult::status);
   };
-  if (with(Status::kNotGraded) > 0) return Status::kNotGraded;
-  return with(Status::kPassed) == std::ssize(cases) ? Status::kPassed : Status::kFailed;
+  if (with(Status::kNotGraded) > 0 && !has_mistake) return Status::kNotGraded;
+  return with(Status::kPassed) == std::ssize(verdicts) ? Status::kPassed : Status::kFailed;
 }
 
 }  // namespace
@@ -129,7 +141,7 @@ void give_verdict(const course::Lab& lab, const std::vector<NamedCheck>& checks,
   const Findings found = list.take();
   result.findings.insert(result.findings.begin(), found.begin(), found.end());
 
-  result.status = overall_status(result.cases);
+  result.status = overall_status(cases, result.cases);
   if (result.status == Status::kNotGraded) return;
   if (refuse_marks(lab, activity_of(cases), options, result)) return;
   award_marks(checks, cases, result);

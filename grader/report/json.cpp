@@ -108,20 +108,22 @@ Json result_to_json(const grade::Result& result) {
                            {"seed_hash", origin.seed_hash},
                            {"tools", origin.tools}};
   const bool has_mark = result.status != grade::Status::kNotGraded;
-  return {{"lab", result.lab},
-          {"title", result.title},
-          {"file", result.file},
-          {"status", status_name(result.status)},
-          {"score", has_mark ? Json(result.score) : Json()},
-          {"max_score", result.max_score},
-          {"work_done", result.work_done},
-          {"partial", result.partial},
-          {"ran_on", result.ran_on},
-          {"criteria", json_list(result.criteria, criterion_json)},
-          {"findings", json_list(result.findings, finding_to_json)},
-          {"cases", json_list(result.cases, case_json)},
-          {"debug_output", debug_output},
-          {"provenance", provenance}};
+  Json json = {{"lab", result.lab},
+               {"title", result.title},
+               {"file", result.file},
+               {"status", status_name(result.status)},
+               {"score", has_mark ? Json(result.score) : Json()},
+               {"max_score", result.max_score},
+               {"work_done", result.work_done},
+               {"partial", result.partial},
+               {"ran_on", result.ran_on},
+               {"criteria", json_list(result.criteria, criterion_json)},
+               {"findings", json_list(result.findings, finding_to_json)},
+               {"cases", json_list(result.cases, case_json)},
+               {"debug_output", debug_output},
+               {"provenance", provenance}};
+  if (result.is_provisional()) json["provisional"] = true;
+  return json;
 }
 
 Finding finding_from_json(const Json& json) try {

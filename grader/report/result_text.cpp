@@ -118,8 +118,8 @@ std::string verdict_line(const Result& result, const Style& style) {
     parts.push_back(fmt::format("{} {}/{}", printable(each.name), format_score(each.score),
                                 format_score(each.max_score)));
   }
-  text += fmt::format("  {}/{}  ({})", format_score(result.score), format_score(result.max_score),
-                      fmt::join(parts, ", "));
+  text += fmt::format("  {}/{}{}  ({})", format_score(result.score), format_score(result.max_score),
+                      result.is_provisional() ? " so far" : "", fmt::join(parts, ", "));
   if (const auto gpu = result.provenance.tools.find("gpu"); gpu != result.provenance.tools.end()) {
     text += ", also run on the " + printable(gpu->second);
   }
@@ -129,6 +129,12 @@ std::string verdict_line(const Result& result, const Style& style) {
 }  // namespace
 
 std::string work_note(const Result& result) {
+  if (result.is_provisional() && !result.partial) {
+    return fmt::format(
+        "This score is provisional. What is too much work for the simulator has earned nothing so "
+        "far: {}.",
+        fmt::join(result.unjudged_cases(), ", "));
+  }
   const bool meets_any =
       std::ranges::any_of(result.criteria, [](const auto& each) { return each.cases_passed > 0; });
   if (result.status != Status::kFailed || result.partial || !meets_any || result.work_done == 1) {

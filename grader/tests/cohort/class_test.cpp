@@ -159,6 +159,19 @@ TEST_F(Classroom, LeavesTheCellAloneWhereItHasNoVerdict) {
               AllOf(Contains("103 not-graded"), Contains("104 unreadable-file")));
 }
 
+TEST_F(Classroom, LeavesTheCellAloneWhereAFailedAnswerIsAlsoTooHeavy) {
+  hand_in("brandtivo_103_903_parent_child.cu", R"(
+    __global__ void idle() {}
+    __global__ void parent_double(int* data, int n) {
+      if (n == 1024) idle<<<1 << 30, 1024>>>();
+    })");
+  const Outcome outcome = grade_class({});
+  EXPECT_EQ(outcome.without_verdict, 1);
+  EXPECT_THAT(uploaded_cells(), ElementsAre("20", "EX", "", ""));
+  EXPECT_THAT(problems_in(outcome), Contains("103 provisional"));
+  EXPECT_THAT(output("feedback/103/feedback.txt"), HasSubstr("This score is provisional"));
+}
+
 TEST_F(Classroom, GivesTheSameFilesStoppedAndResumedOrInShards) {
   grade_class({}, {.jobs = 2});
 

@@ -59,6 +59,8 @@ const MarkCase kMarkCases[] = {
      "launch-count"},
     {"RaceCostsOnlySafety", "(in, out);", "(in, out), *out = 0;", Status::kFailed, 8,
      "schedule-dependent"},
+    {"AddingToAnUnsetOutputCostsOnlySafety", "out[threadIdx.x] = in[threadIdx.x] + 1",
+     "atomicAdd(out + threadIdx.x, in[threadIdx.x] + 1)", Status::kFailed, 9, "uninitialized-read"},
     {"ChangedInput", "+ 1;", "+ 1; const_cast<int*>(in)[threadIdx.x] = 0;", Status::kFailed, 8,
      "read-only-write"},
     {"InputRewrittenUnchanged", "+ 1;", "+ 1; atomicAdd((int*)in + threadIdx.x, 0);",
@@ -171,6 +173,7 @@ TEST_F(Grading, ACaseThatHasFailedNeedsNoScheduleThatIsTooMuchWork) {
   EXPECT_EQ(grade(busy).status, Status::kNotGraded);
   const Result wrong = grade(replaced(busy, "+ 1;", "+ 2;"));
   EXPECT_EQ(wrong.status, Status::kFailed);
+  EXPECT_TRUE(wrong.has_final_score());
   EXPECT_EQ(wrong.score, grade(solution_with("+ 1;", "+ 2;")).score);
 }
 
@@ -182,6 +185,46 @@ TEST_F(Grading, ARightAnswerWithWideChildrenIsNotGradedAndIsToldWhichLaunch) {
   EXPECT_THAT(all_text(result), HasSubstr("idle<<<512, 512>>>"));
   EXPECT_THAT(all_text(result), Not(HasSubstr("never ends")));
 }
+
+struct HeavyCase {
+  const char* name;
+  const char* also;  ///< What `add` does before the solution's launch. n is 3, 0 and then 5.
+  Status status;
+  double score;  ///< Each case is worth a third.
+};
+
+const HeavyCase kHeavyCases[] = {
+    {"RightElsewhere", "if (n == 5) HEAVY;", Status::kNotGraded, 0},
+    {"WrongBefore", "if (n == 3) ++in, --n; if (n == 5) HEAVY;", Status::kFailed, 3.54},
+    {"WrongAfter", "if (n == 3) HEAVY; if (n == 5) child<<<1, 1>>>(in, out);", Status::kFailed,
+     5.66},
+    {"RaceBeforeItIsGivenUp", "if (n == 5) race<<<1, 2>>>(out), HEAVY;", Status::kFailed, 6.66},
+    {"WrongBesideWhatTheSimulatorLacks",
+     "if (n == 3) --n; if (n == 5) *out = tex1Dfetch<int>(n, 0);", Status::kNotGraded, 0},
+};
+
+class TooHeavy : public Grading, public testing::WithParamInterface<HeavyCase> {};
+
+TEST_P(TooHeavy, HidesNoFailureAndLeavesNoFinalScore) {
+  course_.edit_manifest("[kernel]", "limits.steps = 5000\n[kernel]");
+  const std::string answer = R"(
+    __global__ void idle() {}
+    __global__ void race(int* out) { *out = threadIdx.x; }
+    #define HEAVY idle<<<512, 512>>>()
+  )" + solution_with("if (n > 0)", std::string(GetParam().also) + " if (n > 0)");
+  const Result result = grade(answer);
+  SCOPED_TRACE(report::format_result(result, {}));
+  EXPECT_EQ(result.status, GetParam().status);
+  EXPECT_DOUBLE_EQ(result.score, GetParam().score);
+  EXPECT_FALSE(result.has_final_score());
+  for (const char* words : {"This score is provisional", "\"provisional\": true"}) {
+    EXPECT_EQ(all_text(result).find(words) != std::string::npos, result.status == Status::kFailed);
+  }
+  EXPECT_EQ(all_text(grade(answer, {.threads = 5})), all_text(result));
+}
+
+INSTANTIATE_TEST_SUITE_P(Answers, TooHeavy, testing::ValuesIn(kHeavyCases),
+                         [](const auto& row) { return row.param.name; });
 
 TEST_F(Grading, ALabCanMakeALeakAnError) {
   const std::string answer =
