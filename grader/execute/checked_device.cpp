@@ -79,7 +79,7 @@ Run CheckedDevice::finish() {
   if (run.ending == Ending::kFinished && parts_->recorder.has_overflowed()) {
     run.ending = Ending::kUnsupported;
     run.findings.push_back(
-        {.kind = Kind::kUnsupported,
+        {.kind = Kind::kWorkLimit,
          .message = fmt::format("could not judge: the lab's arrays are accessed more than {} times",
                                 analysis::Recorder::kMostAccesses),
          .labels = {{machine.sites.at(parts_->recorder.last_traced_site()),

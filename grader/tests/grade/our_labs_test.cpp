@@ -31,11 +31,14 @@ class OurLabs : public testing::Test {
     return read_file(of.files.solution.parent_path() / file);
   }
 
+  Result grade_one_run(const course::Lab& of, const std::string& source, const std::string& name) {
+    return grader_.grade(of, {source, "answer.cu"},
+                         {.only_case = name, .only_schedule = "children-last", .keep_runs = true});
+  }
+
   /// Of one run, which must pass.
   WorkCounts work_of(const course::Lab& of, const std::string& source, const std::string& name) {
-    const Result result =
-        grader_.grade(of, {source, "answer.cu"},
-                      {.only_case = name, .only_schedule = "children-last", .keep_runs = true});
+    const Result result = grade_one_run(of, source, name);
     EXPECT_EQ(result.status, Status::kPassed);
     return result.cases.at(0).detail->runs.at(0).run.work;
   }
@@ -102,6 +105,19 @@ TEST_F(OurLabs, ThreadsThatAllReadTheSameDoNotFillTheTrace) {
                                 "i = 0; i < 4 * size; ++i");
   answer = replaced(answer, "min(256, size * size / 4)", "256");
   EXPECT_GT(work_of(image, answer, "whole").steps, 0);
+}
+
+// Each request of such a block takes the one sector that it must, so the ratios cannot tell.
+TEST_F(OurLabs, BlocksOfOneThreadAreNotCoalesced) {
+  const auto lost = [&](const char* name, const char* largest, const char* old, const char* by) {
+    const course::Lab of = lab(name);
+    const std::string source = scratch::replaced(of.solution, old, by);
+    return grade_one_run(of, source, largest).cases.at(0).failed_criteria;
+  };
+  EXPECT_THAT(lost("vector_add", "n131072", "threads = 256", "threads = 1"),
+              testing::ElementsAre("speed"));
+  EXPECT_THAT(lost("transpose", "256x256", "kTile = 32", "kTile = 1"),
+              testing::ElementsAre("speed"));
 }
 
 }  // namespace
