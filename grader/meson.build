@@ -21,6 +21,9 @@ if get_option('wheel')
   library_folder = python_package / 'prefix/lib/cdplab'
 endif
 
+# For folders that the tests spend next to no time in. `./cdplab test` asks for -O1.
+seldom_run = get_option('optimization') == '1' ? ['optimization=0'] : []
+
 # A folder may use only those above it.
 subdir('base')
 has_sanitizer_hooks = get_option('tests') and get_option('b_sanitize') != 'none' and not get_option('fuzz')

@@ -213,8 +213,9 @@ configure() {
 }
 
 compile() {
-  if [[ -t 2 ]]; then ninja -C "$build" "$@" >&2; else quietly ninja -C "$build" "$@"; fi ||
-    give_up "The build failed."
+  # Ninja would run more jobs than there are cores, and each takes up to 2 GB.
+  local ninja=(ninja -C "$build" -j "$(nproc)" "$@")
+  if [[ -t 2 ]]; then "${ninja[@]}" >&2; else quietly "${ninja[@]}"; fi || give_up "The build failed."
 }
 
 build_program() {

@@ -16,6 +16,7 @@ authoring_dep = declare_dependency(
       'mutation/token_edits.cpp',
     ),
     dependencies: authoring_needs,
+    override_options: seldom_run,
   ),
   dependencies: authoring_needs,
 )

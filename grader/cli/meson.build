@@ -32,7 +32,7 @@ cli_sources = files(
 cli_needs = [authoring_dep, debug_dep, cohort_dep]
 cli_dep = declare_dependency(
   link_with: [
-    static_library('cli', cli_sources, dependencies: cli_needs),
+    static_library('cli', cli_sources, dependencies: cli_needs, override_options: seldom_run),
     # Apart and unoptimised: CLI11 takes long to compile and no time to run.
     static_library(
       'cli_parse',

@@ -23,6 +23,7 @@ cohort_dep = declare_dependency(
       'tables.cpp',
     ),
     dependencies: cohort_needs,
+    override_options: seldom_run,
   ),
   dependencies: cohort_needs,
 )

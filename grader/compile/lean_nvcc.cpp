@@ -20,6 +20,13 @@ bool names_library(std::string_view text) {
   });
 }
 
+/// Such as `tex2D` or `surfCubemapread`.
+bool may_be_texture_function(std::string_view token) {
+  constexpr std::array kStarts = {"tex1D",  "tex2D",  "tex3D",  "texCubemap",
+                                  "surf1D", "surf2D", "surf3D", "surfCubemap"};
+  return std::ranges::any_of(kStarts, [&](const char* start) { return token.starts_with(start); });
+}
+
 /// Other sources that name a library reach nvcc mostly because they have an error, and would then
 /// be compiled twice.
 bool may_be_lean(const Unit& unit) {
@@ -42,7 +49,7 @@ bool may_clash_with_library(std::string_view text) {
   const auto names_cuda = [](std::string_view token, std::string_view next) {
     return token == "cuda" && next != ".";  // That is <cuda.h>.
   };
-  return depends_on_compiler(text) ||
+  return depends_on_compiler(text) || std::ranges::any_of(tokens, may_be_texture_function) ||
          std::ranges::adjacent_find(tokens, names_cuda) != tokens.end();
 }
 

@@ -12,10 +12,11 @@
 
 namespace cdplab::compile {
 
-/// What these leave out takes most of nvcc's time, and lies in `std` or `cuda::std`. A source that
-/// needs it does not compile.
-inline constexpr std::array kLeanFlags = {"-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_BITS_SPECFUN_H",
-                                          "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"};
+/// What these leave out takes most of nvcc's time: parts of `std` and `cuda::std`, and the
+/// functions of textures and surfaces. A source that needs it does not compile.
+inline constexpr std::array kLeanFlags = {
+    "-D_GLIBCXX_FUNCTIONAL", "-D_GLIBCXX_BITS_SPECFUN_H", "-D_CG_LIMIT_INCLUDED_DEPENDENCIES",
+    "-D__TEXTURE_INDIRECT_FUNCTIONS_H__", "-D__SURFACE_INDIRECT_FUNCTIONS_H__"};
 
 /// Whether a name in the text might clash with one of those, so that only the whole build can tell.
 [[nodiscard]] bool may_clash_with_library(std::string_view text);

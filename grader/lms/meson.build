@@ -28,6 +28,7 @@ lms_dep = declare_dependency(
       'upload.cpp',
     ),
     dependencies: [lms_needs, json_dep],
+    override_options: seldom_run,
   ),
   dependencies: lms_needs,
 )

@@ -29,7 +29,7 @@ subdir('fuzz')
 subdir('sanitize')
 
 # Under sanitizers these take minutes, in code that other tests reach too.
-slow_repeats = ['OurLabs.*', 'Editor.*', '*textbook_thrust*']
+slow_repeats = ['OurLabs.*', 'OurHandout.*', 'UsualLab.*', 'EditorSettings.*', '*textbook_thrust*']
 
 test_sources = []
 foreach name, sources : suites

@@ -21,7 +21,7 @@ struct ThreadAtSite {
   ThreadRef thread;
 };
 
-std::optional<ThreadAtSite> deed_of(const View& view, Handle handle) {
+std::optional<ThreadAtSite> origin_of(const View& view, Handle handle) {
   if (handle.type == HandleType::kAccess) {
     return ThreadAtSite{view.access(handle.index).site, view.access(handle.index).thread};
   }
@@ -54,7 +54,7 @@ std::string words_for(const View& view, int place) {
   if (const std::optional<Handle> handle = view.handle_at(place)) {
     if (is_array(*handle)) return view.lab.parameters[handle->index].name;
     if (handle->type == HandleType::kGrid) return view.evidence->run.grids[handle->index].kernel;
-    if (const auto deed = deed_of(view, *handle)) return view.evidence->who(deed->thread);
+    if (const auto origin = origin_of(view, *handle)) return view.evidence->who(origin->thread);
   }
   return luaL_typename(lua, place);
 }
@@ -102,11 +102,11 @@ void add_label(const View& view, Finding& finding) {
     finding.grids.push_back(place->index);
     return;
   }
-  const std::optional<ThreadAtSite> deed = place ? deed_of(view, *place) : std::nullopt;
-  if (!deed) {
+  const std::optional<ThreadAtSite> origin = place ? origin_of(view, *place) : std::nullopt;
+  if (!origin) {
     throw std::invalid_argument("a label starts with an access, footprint, line, launch or grid");
   }
-  view.evidence->point(finding, deed->site, deed->thread, words);
+  view.evidence->point(finding, origin->site, origin->thread, words);
 }
 
 /// Calls @p take with each item of a list in the table that `report` was given, on the stack.

@@ -29,6 +29,7 @@ report_dep = declare_dependency(
       configuration: {'NAME': 'profile_template', 'PAGE': profile_page},
     ),
     dependencies: [report_dep, json_dep],
+    override_options: seldom_run,
   ),
   dependencies: report_dep,
 )

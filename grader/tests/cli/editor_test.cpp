@@ -17,7 +17,7 @@ using testing::HasSubstr;
 
 const std::filesystem::path kClone = CDPLAB_SOURCE_DIR;
 
-TEST(Editor, TheCheckTaskFindsTheFileLineAndMessage) {
+TEST(EditorSettings, TheCheckTaskFindsTheFileLineAndMessage) {
   const nlohmann::json task =
       nlohmann::json::parse(read_file(kClone / ".vscode/tasks.json")).at("tasks").at(0);
   std::vector<std::string> words = task.at("args");
@@ -39,7 +39,7 @@ TEST(Editor, TheCheckTaskFindsTheFileLineAndMessage) {
   EXPECT_THAT(field("message"), testing::EndsWith("[out-of-bounds]"));
 }
 
-TEST(Editor, ClangdFindsOnlyRealErrorsInAHandout) {
+TEST(EditorSettings, ClangdFindsOnlyRealErrorsInAHandout) {
   if (run_program({.argv = {"sh", "-c", "command -v clangd"}}).exit.status != 0)
     GTEST_SKIP() << "clangd is not installed";
   const TemporaryFolder folder;

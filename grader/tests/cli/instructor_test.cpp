@@ -140,7 +140,7 @@ TEST_F(Instructor, AnUpdateCorrectsAndAddsLabsAndLeavesStudentsFiles) {
   EXPECT_EQ(run_cdplab(handout_, {"check", "plus"}).exit.status, 1);
 }
 
-TEST(OurLabs, NoFileOfTheHandoutPassesAnyLab) {
+TEST(OurHandout, NoFileOfTheHandoutPassesAnyLab) {
   const TemporaryFolder folder;
   const Finished written = run_cdplab(CDPLAB_SOURCE_DIR, {"handout", folder.path()});
   ASSERT_EQ(written.exit.status, 0) << written.err;
@@ -166,7 +166,7 @@ TEST(OurLabs, NoFileOfTheHandoutPassesAnyLab) {
   EXPECT_GE(tried, labs.size());
 }
 
-TEST(OurLabs, AHandoutCarriesEveryFileThatItsBuildNames) {
+TEST(OurHandout, AHandoutCarriesEveryFileThatItsBuildNames) {
   const TemporaryFolder folder;
   ASSERT_EQ(run_cdplab(CDPLAB_SOURCE_DIR, {"handout", folder.path(), "--labs", "3"}).exit.status,
             0);
@@ -178,7 +178,7 @@ TEST(OurLabs, AHandoutCarriesEveryFileThatItsBuildNames) {
   EXPECT_EQ(planned.exit.status, 0) << planned.err;
 }
 
-TEST(OurLabs, AHandoutLinksOnlyToItsOwnLessons) {
+TEST(OurHandout, AHandoutLinksOnlyToItsOwnLessons) {
   const TemporaryFolder folder;
   ASSERT_EQ(run_cdplab(CDPLAB_SOURCE_DIR, {"handout", folder.path(), "--labs", "1,2"}).exit.status,
             0);
@@ -187,7 +187,7 @@ TEST(OurLabs, AHandoutLinksOnlyToItsOwnLessons) {
   EXPECT_THAT(start, HasSubstr("| 03 parent_child |"));
 }
 
-TEST(OurLabs, ANewLabFromTheUsualOneVerifies) {
+TEST(UsualLab, ANewLabFromItVerifies) {
   const TemporaryFolder folder;
   ASSERT_EQ(run_cdplab(CDPLAB_SOURCE_DIR, {"new", "mine", "--course", folder.path()}).exit.status,
             0);

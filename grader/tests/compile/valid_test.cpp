@@ -50,6 +50,10 @@ const ValidCase kValidCases[] = {
     {"OverloadsTheCLibrary",
      "__global__ void select(int*) {}\n__global__ void work(int* p, int) { select<<<1, 1>>>(p); }",
      true},
+    {"TextureThatReachesNvcc",
+     "__global__ void select(int*) {}\n"
+     "__global__ void work(int* p, int n) { *p = tex1Dfetch<int>(n, 0); select<<<1, 1>>>(p); }",
+     true},
 };
 
 class ValidSource : public testing::TestWithParam<ValidCase> {};

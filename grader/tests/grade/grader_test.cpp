@@ -189,7 +189,7 @@ TEST_F(Grading, ARightAnswerWithWideChildrenIsNotGradedAndIsToldWhichLaunch) {
 TEST_F(Grading, MoreAccessesThanRulesCanBeShownAreTooMuchWork) {
   const Result result =
       grade("__global__ void flood(int* out) { atomicMax(out, 0); }\n" +
-            solution_with("(in, out);", "(in, out); if (n == 5) flood<<<2049, 1024>>>(out);"));
+            solution_with("(in, out);", "(in, out); if (n == 3) flood<<<2049, 1024>>>(out);"));
   EXPECT_EQ(result.status, Status::kNotGraded);
   EXPECT_THAT(failures_of(result), testing::ElementsAre("work-limit"));
   EXPECT_THAT(all_text(result), HasSubstr("arrays are accessed more than"));
