@@ -19,8 +19,9 @@ namespace {
 
 std::string verdict_of(const grade::Result& result) {
   if (result.status == grade::Status::kNotGraded) return "not graded";
-  return fmt::format("{}, {} of {}", status_name(result.status), report::format_score(result.score),
-                     report::format_score(result.max_score));
+  return fmt::format("{}, {} of {}{}", status_name(result.status),
+                     report::format_score(result.score), report::format_score(result.max_score),
+                     result.is_provisional() ? " so far" : "");
 }
 
 void show_record(const cohort::RecordedLab& recorded, const course::Lab& lab) {
@@ -75,7 +76,7 @@ int run_appeal(const Arguments& arguments) {
                       .replay_command =
                           command_name() + " appeal " + shell_words({out, student.id, lab.name})}));
     fmt::print("{}", report::format_result(replay, terminal_style(stdout)));
-    if (replay.status == grade::Status::kNotGraded) status = kExitCannotJudge;
+    if (!replay.has_final_score()) status = kExitCannotJudge;
     if (replay.partial) continue;
     const bool same = verdict_of(replay) == verdict_of(recorded.result);
     fmt::print("The replay {} the recorded result.\n", same ? "agrees with" : "DIFFERS from");

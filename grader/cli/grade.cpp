@@ -163,7 +163,8 @@ int finish_class(const cohort::Cohort& cohort, const cohort::Machinery& machiner
   show_outcome(cohort, outcome);
   if (outcome.without_verdict == 0) return kExitPassed;
   fmt::print(stderr,
-             "cdplab: {} results have no verdict, and no mark. Grading again tries them again\n",
+             "cdplab: {} results have no mark. needs-review.csv says why, and grading again tries "
+             "them again\n",
              outcome.without_verdict);
   return kExitCannotJudge;
 }

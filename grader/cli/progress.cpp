@@ -74,7 +74,7 @@ std::optional<course::Lab> Progress::first_unfinished(const course::Course& cour
 }
 
 void Progress::record(const course::Lab& lab, const grade::Result& result) {
-  if (result.partial || result.status == grade::Status::kNotGraded) return;
+  if (result.partial || !result.has_final_score()) return;
   LabProgress& last = of(lab);
   last.passed = result.status == grade::Status::kPassed;
   last.score = result.score;

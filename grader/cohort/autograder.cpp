@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t kMostOutputBytes = 128'000;
 
 constexpr const char* kOurFault =
-    "The grader could not judge this submission, which is not your fault. It has no mark yet: "
-    "please tell your instructor.\n";
+    "The grader could not judge all of this submission, and that is not your fault. It has no mark "
+    "yet: please tell your instructor.\n";
 
 std::string output_of(const Standing& standing, std::size_t labs) {
   const std::string text = standing_feedback(standing);

@@ -17,6 +17,7 @@ MarkFacts facts_of(const lms::Student& student, const Standing& standing) {
     facts["override_for"] = standing.override_for;
   }
   if (standing.result == nullptr) return facts;
+  if (!standing.result->has_final_score()) facts["status"] = "not-graded";
   const grade::Provenance& provenance = standing.result->provenance;
   facts["source"] = provenance.source_hash;
   facts["lab"] = provenance.lab_hash;

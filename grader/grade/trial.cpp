@@ -91,9 +91,12 @@ bool Trial::is_too_heavy() const {
 
 bool Trial::shows_mistake() const {
   if (ending != Ending::kUnsupported) return failed();
-  return is_too_heavy() && std::ranges::any_of(seen, [](const Finding& finding) {
-           return finding.severity == Severity::kError && finding.kind != Kind::kWorkLimit;
-         });
+  // A refused call is only a warning once its thread reads the error, which it might yet have done.
+  const auto is_sure = [](const Finding& finding) {
+    return finding.severity == Severity::kError && finding.kind != Kind::kWorkLimit &&
+           finding.kind != Kind::kInvalidCall && finding.kind != Kind::kInvalidStream;
+  };
+  return is_too_heavy() && std::ranges::any_of(seen, is_sure);
 }
 
 bool Trial::saw(Kind kind) const { return std::ranges::count(seen, kind, &Finding::kind) > 0; }

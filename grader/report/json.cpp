@@ -107,7 +107,7 @@ Json result_to_json(const grade::Result& result) {
                            {"lab_hash", origin.lab_hash},
                            {"seed_hash", origin.seed_hash},
                            {"tools", origin.tools}};
-  const bool has_mark = result.status != grade::Status::kNotGraded;
+  const bool has_mark = result.status != grade::Status::kNotGraded && !result.is_provisional();
   Json json = {{"lab", result.lab},
                {"title", result.title},
                {"file", result.file},
@@ -122,7 +122,7 @@ Json result_to_json(const grade::Result& result) {
                {"cases", json_list(result.cases, case_json)},
                {"debug_output", debug_output},
                {"provenance", provenance}};
-  if (result.is_provisional()) json["provisional"] = true;
+  if (result.is_provisional()) json["provisional_score"] = result.score;
   return json;
 }
 
@@ -155,7 +155,8 @@ grade::Result result_from_json(const Json& json) try {
                        .title = json.at("title"),
                        .file = json.at("file"),
                        .status = status_in(json),
-                       .score = json.at("score").is_null() ? 0 : json.at("score").get<double>(),
+                       .score = json.at("score").is_null() ? json.value("provisional_score", 0.0)
+                                                           : json.at("score").get<double>(),
                        .max_score = json.at("max_score"),
                        .partial = json.at("partial"),
                        .ran_on = json.at("ran_on")};

@@ -162,8 +162,9 @@ Run simulate(const compile::HostProgram& host, const sim::Program& program, cons
       run.arrays.push_back(download(array, *context.device.machine().memory.find(start)));
     }
     run.arrays.back().host_wrote_at = written_at;
-    if (host::is_on_host(job, array) && !array.initialized && copy.to == start &&
-        host::took_count_for_bytes(array, run.arrays.back(), copy.bytes)) {
+    // A run that was given up might have gone on to copy the rest.
+    if (run.ending != Ending::kUnsupported && host::is_on_host(job, array) && !array.initialized &&
+        copy.to == start && host::took_count_for_bytes(array, run.arrays.back(), copy.bytes)) {
       run.findings.push_back(host::explain_short_copy(array, copy.bytes, run.sites.at(copy.site)));
       continue;
     }

@@ -43,6 +43,13 @@ TEST_P(FuzzInput, BreaksNoProperty) {
   EXPECT_NO_THROW(Target::all().at(target_of(GetParam()))->run({bytes.data(), bytes.size()}));
 }
 
+TEST(FuzzTargets, EachHasInputs) {
+  const std::vector<fs::path> inputs = kept_inputs();
+  for (const auto& [name, target] : Target::all()) {
+    EXPECT_GT(std::ranges::count(inputs, name, target_of), 0) << name;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kept, FuzzInput, testing::ValuesIn(kept_inputs()), input_name);
 
 }  // namespace

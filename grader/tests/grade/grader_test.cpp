@@ -208,6 +208,9 @@ const HeavyCase kHeavyCases[] = {
     {"WrongAfter", "if (n == 3) HEAVY; if (n == 5) child<<<1, 1>>>(in, out);", Status::kFailed,
      5.66},
     {"RaceBeforeItIsGivenUp", "if (n == 5) race<<<1, 2>>>(out), HEAVY;", Status::kFailed, 6.66},
+    {"RefusalThatItWouldRead",
+     "if (n == 5) { cudaStream_t s; cudaStreamCreateWithFlags(&s, 0); HEAVY; cudaGetLastError(); }",
+     Status::kNotGraded, 0},
     {"WrongBesideWhatTheSimulatorLacks",
      "if (n == 3) --n; if (n == 5) *out = tex1Dfetch<int>(n, 0);", Status::kNotGraded, 0},
 };
@@ -226,7 +229,10 @@ TEST_P(TooHeavy, HidesNoFailureAndLeavesNoFinalScore) {
   EXPECT_EQ(result.status, GetParam().status);
   EXPECT_DOUBLE_EQ(result.score, GetParam().score);
   EXPECT_FALSE(result.has_final_score());
-  for (const char* words : {"This score is provisional", "\"provisional\": true"}) {
+  const report::Json written = report::result_to_json(result);
+  EXPECT_TRUE(written.at("score").is_null());
+  EXPECT_DOUBLE_EQ(report::result_from_json(written).score, GetParam().score);
+  for (const char* words : {"This score is provisional", "\"provisional_score\": "}) {
     EXPECT_EQ(all_text(result).find(words) != std::string::npos, result.status == Status::kFailed);
   }
   EXPECT_EQ(all_text(grade(answer, {.threads = 5})), all_text(result));

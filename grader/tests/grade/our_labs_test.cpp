@@ -107,6 +107,18 @@ TEST_F(OurLabs, ThreadsThatAllReadTheSameDoNotFillTheTrace) {
   EXPECT_GT(work_of(image, answer, "whole").steps, 0);
 }
 
+TEST_F(OurLabs, AQuarterCopiedBackIsNoMistakeInARunThatIsGivenUp) {
+  const std::string source = R"(__global__ void idle() {}
+    void vector_add(const float* a, const float* b, float* c, int n) {
+      float* sums;
+      cudaMalloc(&sums, n * sizeof(float));
+      cudaMemset(sums, 0, n * sizeof(float));
+      cudaMemcpy(c, sums, n / 4 * sizeof(float), cudaMemcpyDeviceToHost);
+      idle<<<1 << 30, 1024>>>();
+    })";
+  EXPECT_EQ(grade_one_run(lab("vector_add"), source, "n131072").status, Status::kNotGraded);
+}
+
 // Each request of such a block takes the one sector that it must, so the ratios cannot tell.
 TEST_F(OurLabs, BlocksOfOneThreadAreNotCoalesced) {
   const auto lost = [&](const char* name, const char* largest, const char* old, const char* by) {
