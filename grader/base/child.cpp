@@ -74,10 +74,10 @@ void die_with(const Descriptor& lifeline) {
 
 pid_t start_process(Child::Memory memory, const std::function<int()>& body) {
   // posix_spawn, which the linter would have, can set neither limits nor a lifeline.
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork)
+  // NOLINTBEGIN(bugprone-unsafe-functions, clang-analyzer-*fork)
   const pid_t pid = memory == Child::Memory::kBorrowed ? vfork() : fork();
   if (pid == 0) exit_after(body);
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork)
+  // NOLINTEND(bugprone-unsafe-functions, clang-analyzer-*fork)
   return pid;
 }
 
