@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <nlohmann/json.hpp>
 
 #include "authoring/export.hpp"
 #include "base/errors.hpp"
