@@ -115,6 +115,7 @@ TEST_F(OurLabs, AQuarterCopiedBackIsNoMistakeInARunThatIsGivenUp) {
       cudaMemset(sums, 0, n * sizeof(float));
       cudaMemcpy(c, sums, n / 4 * sizeof(float), cudaMemcpyDeviceToHost);
       idle<<<1 << 30, 1024>>>();
+      cudaDeviceSynchronize();
     })";
   EXPECT_EQ(grade_one_run(lab("vector_add"), source, "n131072").status, Status::kNotGraded);
 }
