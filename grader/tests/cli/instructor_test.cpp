@@ -153,17 +153,18 @@ TEST(OurHandout, NoFileOfTheHandoutPassesAnyLab) {
   std::size_t tried = 0;
   for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
     const std::string text = entry.is_regular_file() ? read_file(entry.path()) : "";
-    if (!texts.insert(text).second) continue;
+    const bool is_new = texts.insert(text).second;
     for (const course::Lab& lab : labs) {
       // Only a file that defines the entry kernel could pass.
       if (text.find("void " + lab.kernel + "(") == std::string::npos) continue;
       ++tried;
+      if (!is_new) continue;
       EXPECT_EQ(grader.grade(lab, {text, "file"}, {.stop_at_failure = true}).status,
                 grade::Status::kFailed)
           << entry.path();
     }
   }
-  EXPECT_GE(tried, labs.size());
+  EXPECT_GE(tried, 2 * labs.size());
 }
 
 TEST(OurHandout, AHandoutCarriesEveryFileThatItsBuildNames) {
