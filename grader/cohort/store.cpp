@@ -15,11 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> contents_of(const fs::path& folder) {
-  std::error_code absent;
-  return {fs::directory_iterator(folder, absent), {}};
-}
-
 std::size_t completeness(const grade::Result& result) {
   if (result.status == grade::Status::kNotGraded) return 0;
   return result.is_provisional() ? 1 : 2 + result.ran_on.size();
@@ -55,12 +50,12 @@ Store::Store(const fs::path& out, const std::string& part)
 }
 
 void Store::look_in(const fs::path& out) {
-  for (const fs::path& part : contents_of(out / kStateFolder)) {
-    for (const fs::path& file : contents_of(part)) {
+  for (const fs::path& part : sorted_entries(out / kStateFolder)) {
+    for (const fs::path& file : sorted_entries(part)) {
       if (file.extension() == ".json") found_[file.stem()].push_back(part);
     }
   }
-  for (const fs::path& shard : contents_of(out / "shards")) look_in(shard);
+  for (const fs::path& shard : sorted_entries(out / "shards")) look_in(shard);
 }
 
 std::optional<grade::Result> Store::load(const std::string& key) {

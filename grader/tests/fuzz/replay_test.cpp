@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,9 @@ std::string target_of(const fs::path& input) { return input.parent_path().filena
 std::vector<fs::path> kept_inputs() {
   const fs::path folder = fs::path(CDPLAB_SOURCE_DIR) / "grader/tests/fuzz/inputs";
   std::vector<fs::path> files;
-  for (const fs::path& inputs : fs::directory_iterator(folder)) {
-    files.insert(files.end(), fs::directory_iterator(inputs), {});
+  for (const fs::path& inputs : sorted_entries(folder)) {
+    std::ranges::copy(sorted_entries(inputs), std::back_inserter(files));
   }
-  std::ranges::sort(files);
   return files;
 }
 
